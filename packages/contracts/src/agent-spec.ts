@@ -1,0 +1,107 @@
+import { z } from 'zod'
+import { durationSchema } from './duration'
+import { hostRuleSchema } from './host-rules'
+import { toolchainNameSchema } from './lends'
+import { LIMITS, byteLength, formatBytes } from './limits'
+import { emailSchema, labelSchema, nameSchema } from './names'
+
+const MAX_LIST = 1000
+
+/** One of a few words, in any letter case. */
+function choice<const Words extends readonly [string, ...string[]]>(
+  words: Words,
+): z.ZodType<Words[number], string> {
+  return z.string().trim().toLowerCase().pipe(z.enum(words))
+}
+
+const text = z.string().regex(/^[^\0]*$/, 'Remove the NUL character.')
+
+const pathSchema = text
+  .trim()
+  .max(4096)
+  .regex(/^(?:\/|~\/|~$)/, 'Write the whole path on the node, starting with / or ~/.')
+
+/** `run`, `code__*`, or `run(npm test*)` for a tool with a pattern on its command, path or host. */
+export const toolRuleSchema = text
+  .trim()
+  .max(2000)
+  .regex(/^[\w*.-]+\s*(?:\(.+\))?$/s, 'Write a tool name such as "edit" or "code__*", or "run(npm test*)".')
+
+const repoSchema = text
+  .trim()
+  .max(2000)
+  .regex(
+    /^(?:https?:\/\/|file:\/\/\/|\/|~\/)/i,
+    'Write an https:// URL, or the path of a repository on the node.',
+  )
+  .refine((repo) => !/^\w+:\/\/[^/]*@/.test(repo), 'Leave the user and password out of the URL.')
+
+/**
+ * Every table is strict. A key that this release does not know may be a restriction, and ignoring a
+ * restriction would run the agent with more freedom than its owner gave it.
+ */
+export const agentSpecSchema = z.strictObject({
+  name: nameSchema,
+  harness: nameSchema.default('builtin'),
+  node: nameSchema.optional(),
+  folder: pathSchema.optional(),
+  instructions: text
+    .refine(
+      (instructions) => byteLength(instructions) <= LIMITS.instructionsBytes,
+      `Keep instructions within ${formatBytes(LIMITS.instructionsBytes)}; put the rest in AGENTS.md.`,
+    )
+    .optional(),
+  model: z.strictObject({
+    provider: nameSchema,
+    name: text.trim().min(1, 'Name a model.').max(200),
+    max_output_tokens: z.int().positive().max(10_000_000).optional(),
+    /** Lets the provider run its own tools (web search, fetch, remote MCP), which bypass `[network]`. */
+    provider_tools: z.boolean().default(false),
+  }),
+  run: z
+    .strictObject({
+      sleep_after: durationSchema('7d').default('10m'),
+      /** Left out: every toolchain that the node lends. */
+      toolchains: z.array(z.string().trim().toLowerCase().pipe(toolchainNameSchema)).max(MAX_LIST).optional(),
+    })
+    .prefault({}),
+  env: z
+    .record(
+      z.string().regex(/^[A-Za-z_]\w{0,254}$/, 'Use letters, digits and underscores in a variable name.'),
+      text.max(32_000),
+    )
+    .default({}),
+  git: z
+    .strictObject({
+      repo: repoSchema.optional(),
+      name: labelSchema.optional(),
+      email: emailSchema.optional(),
+    })
+    .prefault({}),
+  tools: z
+    .strictObject({
+      approve: choice(['ask', 'auto']).default('ask'),
+      allow: z.array(toolRuleSchema).max(MAX_LIST).default([]),
+      deny: z.array(toolRuleSchema).max(MAX_LIST).default([]),
+      timeout: durationSchema('24h').default('5m'),
+      approval_timeout: durationSchema('7d').default('10m'),
+    })
+    .prefault({}),
+  files: z
+    .strictObject({
+      read: z.array(pathSchema).max(100).default([]),
+      write: z.array(pathSchema).max(100).default([]),
+    })
+    .prefault({}),
+  network: z
+    .strictObject({
+      allow: z.array(hostRuleSchema).max(MAX_LIST).default([]),
+      other: choice(['ask', 'deny', 'allow']).default('ask'),
+    })
+    .prefault({}),
+})
+
+/** A spec with every default filled in. */
+export type AgentSpec = z.output<typeof agentSpecSchema>
+/** A spec as its author writes it. */
+export type AgentSpecInput = z.input<typeof agentSpecSchema>

@@ -1,0 +1,24 @@
+import { z } from 'zod'
+
+/** What `@name` stands for in `[network] allow`. */
+export const HOST_PRESETS: Record<string, readonly string[]> = {
+  '@npm': ['*.npmjs.org', '*.yarnpkg.com'],
+  '@pypi': ['pypi.org', '*.pythonhosted.org'],
+  '@crates': ['crates.io', '*.crates.io'],
+  '@go': ['*.golang.org', 'go.dev', 'storage.googleapis.com'],
+  '@github': ['github.com', '*.github.com', '*.githubusercontent.com'],
+}
+
+const HOST_RULE = /^(?:(?:\*\.)?[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*|\[[\da-f:.]+\])(?::\d{1,5})?$/u
+
+/** `github.com`, `*.example.org` (subdomains only), either with a `:port`, or a preset. */
+export const hostRuleSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(260, { abort: true })
+  .refine(
+    (rule) => Object.hasOwn(HOST_PRESETS, rule) || HOST_RULE.test(rule),
+    'Write a host such as "github.com", "*.example.org" or "localhost:5432", with no scheme or path, ' +
+      `or a preset: ${Object.keys(HOST_PRESETS).join(', ')}.`,
+  )

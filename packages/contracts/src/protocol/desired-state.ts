@@ -1,0 +1,56 @@
+import { z } from 'zod'
+import { problemSchema } from '../errors'
+import { lendsSchema } from '../lends'
+import type { ModelApi } from '../model'
+import { idSchema } from '../names'
+
+export interface DesiredAgent {
+  id: string
+  name: string
+  /** Goes up with every change to the spec or to `wanted`. */
+  revision: number
+  wanted: 'running' | 'stopped'
+  /** An `AgentSpec`. The node parses it strictly, and does not start an agent whose spec it cannot read. */
+  spec: unknown
+  /** The wire format that the harness must use. */
+  modelApi: ModelApi
+  /** Set when the provider runs on this node, which then calls it instead of the gateway. */
+  localProvider: { kind: string; baseUrl: string } | null
+  gitIdentity: { name: string; email: string }
+  /** Hosts that someone allowed with "always", on top of `[network] allow`. */
+  grantedHosts: string[]
+}
+
+/** Everything that must hold on a node. Always sent whole. */
+export interface DesiredState {
+  generation: number
+  agents: DesiredAgent[]
+}
+
+export const agentConditionSchema = z.object({
+  agentId: idSchema,
+  revision: z.int(),
+  state: z.enum(['preparing', 'ready', 'stopped', 'failed']),
+  /** The agent's folder on the node, once it is known. */
+  folder: z.string().max(4096).nullable(),
+  problem: problemSchema.nullable(),
+})
+export type AgentCondition = z.infer<typeof agentConditionSchema>
+
+export const sandboxStatusSchema = z.object({
+  backend: z.string().max(100),
+  /** Null when the sandbox works. */
+  problem: problemSchema.nullable(),
+})
+export type SandboxStatus = z.infer<typeof sandboxStatusSchema>
+
+/** What holds on a node now. Always sent whole. */
+export const nodeReportSchema = z.object({
+  generation: z.int(),
+  agents: z.array(agentConditionSchema),
+  sandbox: sandboxStatusSchema,
+  lends: lendsSchema,
+  /** Toolchains found on the machine, lent or not. */
+  toolchainsFound: z.array(z.string().max(100)),
+})
+export type NodeReport = z.infer<typeof nodeReportSchema>
