@@ -1,0 +1,54 @@
+import { join } from 'node:path'
+
+export interface AgentPaths {
+  /** The agent's folder, when its spec names none. */
+  folder: string
+  /** Package caches, shared by the agent's threads. */
+  cache: string
+  log: string
+  threads: string
+}
+
+export interface ThreadPaths {
+  /** `$HOME` in the thread's sandbox. */
+  home: string
+  /** Files sent with the thread's messages. Read-only in the sandbox. */
+  attachments: string
+}
+
+/** Where a node keeps things. */
+export interface NodePaths {
+  /** `PADDOCK_HOME`, which no sandbox may see. */
+  home: string
+  root: string
+  identity: string
+  lends: string
+  store: string
+  agent: (agentId: string) => AgentPaths
+  thread: (agentId: string, threadId: string) => ThreadPaths
+}
+
+export function nodePaths(home: string): NodePaths {
+  const root = join(home, 'node')
+  const agent = (agentId: string): AgentPaths => {
+    const base = join(root, 'agents', agentId)
+    return {
+      folder: join(base, 'folder'),
+      cache: join(base, 'cache'),
+      log: join(base, 'agent.log'),
+      threads: join(base, 'threads'),
+    }
+  }
+  return {
+    home,
+    root,
+    identity: join(root, 'identity.json'),
+    lends: join(root, 'lends.json'),
+    store: join(root, 'store.db'),
+    agent,
+    thread: (agentId, threadId) => {
+      const base = join(agent(agentId).threads, threadId)
+      return { home: join(base, 'home'), attachments: join(base, 'attachments') }
+    },
+  }
+}
