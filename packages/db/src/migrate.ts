@@ -1,0 +1,81 @@
+import { createHash, randomUUID } from 'node:crypto'
+import { readFile, readdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import { PaddockError } from '@paddock/contracts/errors'
+import pg from 'pg'
+
+/** Prisma's own lock and ledger, so that its tools agree with ours. Its engine is a download we avoid. */
+const PRISMA_LOCK = 72_707_369
+const LEDGER = `
+  CREATE TABLE IF NOT EXISTS public._prisma_migrations (
+    id varchar(36) PRIMARY KEY,
+    checksum varchar(64) NOT NULL,
+    finished_at timestamptz,
+    migration_name varchar(255) NOT NULL,
+    logs text,
+    rolled_back_at timestamptz,
+    started_at timestamptz NOT NULL DEFAULT now(),
+    applied_steps_count integer NOT NULL DEFAULT 0
+  )`
+
+interface Migration {
+  name: string
+  sql: string
+  checksum: string
+}
+
+/** Applies the migrations in `folder` that the database lacks, each in its own transaction. Returns their names. */
+export async function migrate(url: string, folder: string): Promise<string[]> {
+  const migrations = await readMigrations(folder)
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 })
+  await client.connect()
+  try {
+    await client.query('SELECT pg_advisory_lock($1)', [PRISMA_LOCK])
+    await client.query(LEDGER)
+    const pending = await findPending(client, migrations)
+    for (const migration of pending) await apply(client, migration)
+    await client.query('SELECT pg_advisory_unlock($1)', [PRISMA_LOCK])
+    return pending.map(({ name }) => name)
+  } finally {
+    // Closing the connection also rolls back a migration that failed half-way.
+    await client.end()
+  }
+}
+
+async function readMigrations(folder: string): Promise<Migration[]> {
+  const entries = await readdir(folder, { withFileTypes: true })
+  const names = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name)
+  return Promise.all(
+    names.toSorted().map(async (name) => {
+      const sql = await readFile(join(folder, name, 'migration.sql'), 'utf8')
+      return { name, sql, checksum: createHash('sha256').update(sql).digest('hex') }
+    }),
+  )
+}
+
+async function findPending(client: pg.Client, migrations: Migration[]): Promise<Migration[]> {
+  const { rows: applied } = await client.query<{ name: string; checksum: string }>(
+    'SELECT migration_name AS name, checksum FROM public._prisma_migrations WHERE finished_at IS NOT NULL',
+  )
+  for (const { name, checksum } of applied) {
+    const known = migrations.find((migration) => migration.name === name)
+    if (!known) {
+      throw new PaddockError('conflict', `This database was written by a newer Paddock (migration ${name}). Upgrade Paddock.`)
+    }
+    if (known.checksum !== checksum) {
+      throw new PaddockError('conflict', `Migration ${name} was edited after it was applied. Restore that file.`)
+    }
+  }
+  return migrations.filter(({ name }) => !applied.some((row) => row.name === name))
+}
+
+async function apply(client: pg.Client, { name, sql, checksum }: Migration): Promise<void> {
+  await client.query('BEGIN')
+  await client.query(sql)
+  await client.query(
+    `INSERT INTO public._prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+     VALUES ($1, $2, $3, now(), 1)`,
+    [randomUUID(), checksum, name],
+  )
+  await client.query('COMMIT')
+}
