@@ -1,0 +1,18 @@
+import type { TokenUsage } from '@paddock/contracts/model'
+import type { SendOptions } from '../provider'
+import { countOf } from './token-counts'
+
+/** Starts a call's clock, and returns the function that reports how the call ended. It never rejects. */
+export function startSettlement(
+  model: string,
+  { settle }: SendOptions,
+): (status: number, usage: TokenUsage | null) => Promise<void> {
+  const startedAt = performance.now()
+  return async (status, usage) => {
+    try {
+      await settle({ model, status, usage, durationMs: countOf(performance.now() - startedAt) })
+    } catch {
+      // Reporting this is the host's job. Breaking a paid reply over it would make the harness buy it again.
+    }
+  }
+}
