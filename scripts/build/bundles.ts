@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { type BuildOptions, build } from 'esbuild'
 import rootPackage from '../../package.json' with { type: 'json' }
 import { ROOT } from '../root.mjs'
+import { buildHarness } from './harness-bundle'
 
 /** Bundled CommonJS libraries still call `require` for Node's own modules. */
 const REQUIRE =
@@ -26,7 +27,6 @@ const SHARED: BuildOptions = {
 const BUNDLES = {
   cli: { entryPoints: { index: 'apps/cli/src/main.ts' } },
   node: { entryPoints: { index: 'apps/agent-node/src/index.ts' } },
-  harness: { entryPoints: { index: 'apps/harness/src/main.ts' } },
   server: {
     entryPoints: {
       index: 'apps/web/src/entry/index.ts',
@@ -35,11 +35,12 @@ const BUNDLES = {
   },
 } satisfies Record<string, BuildOptions>
 
-export type BundleName = keyof typeof BUNDLES
-export const BUNDLE_NAMES = Object.keys(BUNDLES) as BundleName[]
+export type BundleName = keyof typeof BUNDLES | 'harness'
+export const BUNDLE_NAMES = [...Object.keys(BUNDLES), 'harness'] as BundleName[]
 
 export async function buildBundle(name: BundleName): Promise<void> {
   const outdir = join(ROOT, 'dist', name)
   await rm(outdir, { recursive: true, force: true })
-  await build({ ...SHARED, ...BUNDLES[name], outdir })
+  if (name === 'harness') await buildHarness(outdir)
+  else await build({ ...SHARED, ...BUNDLES[name], outdir })
 }
