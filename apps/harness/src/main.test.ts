@@ -33,7 +33,9 @@ describe.each(modelApiSchema.options)('on %s', (api) => {
       { status: 'completed', diff: { type: 'diff', path: join(harness.cwd, 'test/sum.js'), oldText: null } },
       { status: 'completed', text: '5\n[Exit code 0]' },
     ])
-    const calls = harness.all('tool_call').map(({ sessionUpdate: _, ...shown }) => shown)
+    const calls = harness
+      .all('tool_call')
+      .map(({ toolCallId, name, kind, rawInput }) => ({ toolCallId, name, kind, rawInput }))
     expect(calls.map(({ name, kind }) => `${name}:${kind}`).join()).toBe(
       'search:search,read:read,edit:edit,write:edit,run:execute',
     )

@@ -51,7 +51,7 @@ export function toFailure(error: unknown): ModelFailure {
 
 function describe(thrown: Thrown, said: Thrown, status: number): string {
   const cutOff = status < 400 && thrown instanceof Error
-  if (cutOff) return `The model's reply broke off: ${clip(thrown.cause?.message ?? thrown.message, 500)}`
+  if (cutOff) return `The call to the model broke off: ${clip(thrown.cause?.message ?? thrown.message, 500)}`
   if (typeof said.message === 'string' && said.message) return said.message
   const body = clip(thrown.responseBody?.trim() ?? '', 500)
   return `The model provider answered with ${status ? `HTTP ${status}` : 'an error'}${body ? `: ${body}` : '.'}`

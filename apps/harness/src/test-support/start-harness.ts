@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Readable, Writable } from 'node:stream'
@@ -39,6 +39,15 @@ export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'paddock harness-'))
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
   return folder
+}
+
+/** A zombie does not count: in a container, nothing may be there to reap it. */
+export function isRunning(pid: number) {
+  try {
+    return !readFileSync(`/proc/${pid}/status`, 'utf8').includes('(zombie)')
+  } catch {
+    return false
+  }
 }
 
 /** Builds the real bundles once for a test file, and returns a way to launch them through the real adapter. */

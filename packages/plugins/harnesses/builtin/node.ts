@@ -16,7 +16,15 @@ export default definePlugin((host: HarnessHost): Harness => {
   const bundle = join(host.bundles, 'harness')
   return {
     launch: ({ model, instructions, stateDir, toolTimeoutMs }) => ({
-      command: ['/bin/sh', '-c', HOLD_AND_EXEC, 'sh', host.runtime, join(bundle, `${model.api}.cjs`)],
+      command: [
+        '/bin/sh',
+        '-c',
+        HOLD_AND_EXEC,
+        'sh',
+        host.runtime,
+        join(bundle, 'boot.cjs'),
+        join(bundle, `${model.api}.js`),
+      ],
       env: {
         PADDOCK_HARNESS_MODEL_URL: model.url,
         PADDOCK_HARNESS_MODEL_KEY: model.key,
