@@ -53,5 +53,7 @@ export async function buildHarness(outdir: string): Promise<void> {
       return outfile
     }),
   )
-  await promisify(execFile)(process.execPath, ['-e', WRITE_CODE_CACHES, ...bundles], { env: {} })
+  await promisify(execFile)(process.execPath, ['-e', WRITE_CODE_CACHES, ...bundles], {
+    env: { ...process.env, NODE_OPTIONS: '' },
+  })
 }
