@@ -1,0 +1,178 @@
+import { lookup } from 'node:dns/promises'
+import { setMaxListeners } from 'node:events'
+import { type IncomingMessage, type ServerResponse, createServer } from 'node:http'
+import type { Socket } from 'node:net'
+import type { Duplex } from 'node:stream'
+import { type Problem, messageOf, systemCodeOf } from '@paddock/contracts/errors'
+import type { EgressEntry } from '@paddock/contracts/protocol/node-events'
+import { normalizeHost, ownNetworks } from './addresses'
+import { dial } from './dial'
+import { createEgressLog } from './egress-log'
+import { type Judge, type Refusal, judgeTarget } from './judge-target'
+import type { Target } from './match-rules'
+import { forwardRequest, refuseRequest, refuseSocket, splice } from './relay'
+
+export const MAX_CONNECTIONS = 512
+const TOO_MANY = `This sandbox already has ${MAX_CONNECTIONS} connections open. Close some, then try again.`
+
+interface EgressOptions extends Pick<Judge, 'rules' | 'ask'> {
+  log: (entry: EgressEntry) => void
+  /** Called for a refusal that lending would mend, at most once a second for each target. */
+  onNotLent?: (problem: Problem) => void
+  /** Default: the machine's resolver. */
+  resolve?: Judge['resolve']
+}
+
+export interface Egress {
+  /** Serves a connection that speaks to an HTTP proxy. */
+  accept: (socket: Socket) => void
+  /** Serves a connection that is meant for this port on the machine's loopback address. */
+  acceptForPort: (port: number, socket: Socket) => void
+  /** Cuts open connections and flushes the log. */
+  close: () => void
+}
+
+/** Whoever waits for a connection. */
+interface Caller {
+  client: Duplex
+  connected: (upstream: Socket) => void
+  refused: (status: number, reason: string) => void
+}
+
+async function resolveByDns(host: string): Promise<string[]> {
+  return (await lookup(host, { all: true })).map(({ address }) => address)
+}
+
+function parseTarget(authority: string): Target | undefined {
+  const [, name = '', digits] = /^(.+):(\d{1,5})$/.exec(authority) ?? []
+  const host = normalizeHost(name)
+  const port = Number(digits)
+  return host && port >= 1 && port <= 65_535 ? { host, port } : undefined
+}
+
+/** One sandbox's way out: an HTTP proxy that judges every connection by the rules of that moment. */
+export function createEgress(options: EgressOptions): Egress {
+  const judge: Judge = {
+    rules: options.rules,
+    ask: options.ask,
+    resolve: options.resolve ?? resolveByDns,
+    ownNetworks,
+  }
+  const log = createEgressLog(options.log)
+  const closing = new AbortController()
+  setMaxListeners(MAX_CONNECTIONS, closing.signal)
+  const clients = new Set<Socket>()
+  /** For each open upstream connection, the function that ends and logs it. */
+  const upstreams = new Set<() => void>()
+  let pending = 0
+
+  function refuse(target: Target, { verdict, reason, notLent }: Refusal, caller: Caller): void {
+    if (closing.signal.aborted) return
+    const isNew = log.record({ ...target, verdict, reason, bytesOut: 0, bytesIn: 0 })
+    if (isNew && notLent) options.onNotLent?.(notLent)
+    caller.refused(verdict === 'refused' ? 403 : 502, reason)
+  }
+
+  async function judgeAndDial(target: Target, caller: Caller): Promise<void> {
+    const judgement = await judgeTarget(target, judge)
+    if (!('addresses' in judgement)) return refuse(target, judgement, caller)
+    if (caller.client.destroyed) return
+    const upstream = await dial(judgement.addresses, target.port, closing.signal)
+    const finish = (): void => {
+      if (!upstreams.delete(finish)) return
+      log.record({
+        ...target,
+        verdict: judgement.verdict,
+        bytesOut: upstream.bytesWritten,
+        bytesIn: upstream.bytesRead,
+      })
+      upstream.destroy()
+    }
+    upstreams.add(finish)
+    upstream.once('close', finish)
+    if (caller.client.destroyed) return finish()
+    // What a client sent before it closed in good order is still delivered.
+    const abandon = (): void => (upstream.writableEnded ? undefined : finish())
+    caller.client.once('close', abandon)
+    upstream.once('close', () => caller.client.off('close', abandon))
+    caller.connected(upstream)
+  }
+
+  function open(target: Target, caller: Caller): void {
+    // Counted apart from clients: one of them can send many requests without waiting, or leave mid-question.
+    if (pending + upstreams.size >= MAX_CONNECTIONS) return caller.refused(503, TOO_MANY)
+    pending += 1
+    void judgeAndDial(target, caller)
+      .catch((error: unknown) => {
+        const cause = systemCodeOf(error) ?? messageOf(error)
+        const reason = `The node could not connect to ${target.host}:${target.port} (${cause}).`
+        refuse(target, { verdict: 'failed', reason }, caller)
+      })
+      .finally(() => (pending -= 1))
+  }
+
+  function tunnel(target: Target, client: Duplex, greeting: string): void {
+    open(target, {
+      client,
+      refused: (status, reason) => refuseSocket(client, status, reason),
+      connected: (upstream) => {
+        client.write(greeting)
+        splice(client, upstream)
+      },
+    })
+  }
+
+  function serveConnect(request: IncomingMessage, client: Duplex, head: Buffer): void {
+    const target = parseTarget(request.url ?? '')
+    if (!target) return refuseSocket(client, 400, 'CONNECT takes a host and a port, such as example.com:443.')
+    client.unshift(head)
+    tunnel(target, client, 'HTTP/1.1 200 Connection established\r\n\r\n')
+  }
+
+  function serveRequest(request: IncomingMessage, response: ServerResponse): void {
+    const url = URL.canParse(request.url ?? '') ? new URL(request.url ?? '') : undefined
+    const target = url?.protocol === 'http:' ? parseTarget(`${url.hostname}:${url.port || 80}`) : undefined
+    if (!url || !target) {
+      return refuseRequest(
+        response,
+        400,
+        'This is a proxy. Send a whole http:// URL, or use CONNECT for https.',
+      )
+    }
+    open(target, {
+      client: request.socket,
+      refused: (status, reason) => refuseRequest(response, status, reason),
+      connected: (upstream) => forwardRequest(request, response, url, upstream),
+    })
+  }
+
+  function admit(socket: Socket): boolean {
+    socket.on('error', () => socket.destroy())
+    if (closing.signal.aborted) socket.destroy()
+    else if (clients.size >= MAX_CONNECTIONS) refuseSocket(socket, 503, TOO_MANY)
+    else clients.add(socket.once('close', () => clients.delete(socket)))
+    socket.allowHalfOpen = true
+    return clients.has(socket)
+  }
+
+  // It never listens: the sandbox's door hands it connections.
+  const proxy = createServer({ requestTimeout: 0, requireHostHeader: false }, serveRequest).on(
+    'connect',
+    serveConnect,
+  )
+
+  return {
+    accept: (socket) => {
+      if (admit(socket)) proxy.emit('connection', socket)
+    },
+    acceptForPort: (port, socket) => {
+      if (admit(socket)) tunnel({ host: 'localhost', port }, socket, '')
+    },
+    close: () => {
+      closing.abort()
+      for (const client of clients) client.destroy()
+      for (const finish of upstreams) finish()
+      log.flush()
+    },
+  }
+}

@@ -1,0 +1,19 @@
+import { realpath } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { basename, dirname, join } from 'node:path'
+
+/** True for the folder itself, too. Both paths must be real. */
+export function isInside(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`)
+}
+
+/** Where a path leads once `~`, links and `..` are followed. Of a missing path, the part that exists is. */
+export async function toRealPath(path: string): Promise<string> {
+  const expanded = path.replace(/^~(?=\/|$)/, () => homedir())
+  try {
+    return await realpath(expanded)
+  } catch (error) {
+    if (dirname(expanded) === expanded) throw error
+    return join(await toRealPath(dirname(expanded)), basename(expanded))
+  }
+}

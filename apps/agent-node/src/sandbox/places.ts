@@ -1,0 +1,8 @@
+/** `$HOME` in every sandbox. Nothing of Paddock's is mounted inside it, because the agent can plant links there. */
+export const SANDBOX_HOME = '/home/agent'
+
+/** Holds the three below. */
+export const PADDOCK_DIR = '/run/paddock'
+export const ATTACHMENTS_DIR = `${PADDOCK_DIR}/attachments`
+export const CACHE_DIR = `${PADDOCK_DIR}/cache`
+export const SUPPORT_DIR = `${PADDOCK_DIR}/support`

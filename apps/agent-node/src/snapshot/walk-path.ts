@@ -1,0 +1,162 @@
+import type { BigIntStats } from 'node:fs'
+import { type FileHandle, constants, open, readlink, stat } from 'node:fs/promises'
+import { join, relative, resolve } from 'node:path'
+import { PaddockError, isPaddockError, systemCodeOf } from '@paddock/contracts/errors'
+import type { Mount } from '@paddock/plugin-kit/sandbox'
+import { isInside } from '../lending/real-paths'
+
+/** A folder whose contents an agent controls, and may change at any moment. */
+export interface Root {
+  /** A real path. */
+  folder: string
+  /** Folders inside it that stay hidden. */
+  masks: string[]
+  /** When given, nothing is saved where the agent itself may only read. */
+  mounts?: Mount[]
+}
+
+/** The deepest thing that exists along a path, held open. */
+export interface Place {
+  handle: FileHandle
+  stats: BigIntStats
+  /** Where it was when it was found. */
+  realPath: string
+  /** The rest of the path. Empty when all of it exists. */
+  missing: string[]
+}
+
+/** Holds a place in the file system without opening what is there, so a FIFO or device never blocks. */
+const O_PATH = 0o10000000
+const MAX_LINKS = 16
+const MAX_PATH_BYTES = 4096
+
+/** Node has no `openat`. A path through /proc starts at the open handle, whatever was renamed since. */
+export function through(handle: FileHandle, name?: string): string {
+  return `/proc/self/fd/${handle.fd}${name === undefined ? '' : `/${name}`}`
+}
+
+export function hold(path: string): Promise<FileHandle> {
+  return open(path, O_PATH | constants.O_NOFOLLOW)
+}
+
+/** A mask above the folder hides nothing: an agent's own folder lies inside PADDOCK_HOME. */
+export function masksWithin(root: Root): string[] {
+  return root.masks.filter((mask) => isInside(root.folder, mask))
+}
+
+export function notFound(path: string): PaddockError {
+  return new PaddockError('not_found', `There is no "${path}" in the agent's folder.`)
+}
+
+function explain(error: unknown, path: string): unknown {
+  if (isPaddockError(error)) return error
+  switch (systemCodeOf(error)) {
+    case 'ENOENT':
+    case 'ENOTDIR':
+      return notFound(path)
+    case 'EACCES':
+    case 'EPERM':
+    case 'EROFS':
+      return new PaddockError(
+        'forbidden',
+        `The node's user may not do that to "${path}". Check its permissions.`,
+      )
+    case 'ENAMETOOLONG':
+      return new PaddockError('invalid', 'A name in that path is too long. Keep each within 255 bytes.')
+    case 'ENOSPC':
+    case 'EDQUOT':
+      return new PaddockError('too_large', `The node's disk has no room for "${path}". Free some space.`)
+    case 'EEXIST':
+    case 'EISDIR':
+    case 'EINVAL':
+      return new PaddockError('conflict', `"${path}" changed meanwhile. Look again, then retry.`)
+    default:
+      return error
+  }
+}
+
+/** Opens one name at a time and lets the kernel follow no link. At a link, returns where it points. */
+async function descend(root: Root, target: string, path: string): Promise<Place | string> {
+  // By identity, since some file systems know a folder by more than one spelling.
+  const masks = await Promise.all(
+    masksWithin(root).map((mask) => stat(mask, { bigint: true }).catch(() => undefined)),
+  )
+  const names = relative(root.folder, target).split('/').filter(Boolean)
+  let realPath = root.folder
+  let handle = await hold(root.folder)
+  try {
+    if ((await readlink(through(handle))) !== root.folder || !(await handle.stat()).isDirectory()) {
+      throw new PaddockError('forbidden', `${root.folder} is no longer a real folder. Put it back.`)
+    }
+    for (let depth = 0; ; depth += 1) {
+      const stats = await handle.stat({ bigint: true })
+      if (masks.some((mask) => mask?.dev === stats.dev && mask.ino === stats.ino)) {
+        throw new PaddockError('forbidden', `"${path}" is hidden from agents, and so from this view.`)
+      }
+      const name = names[depth]
+      const next =
+        name === undefined || !stats.isDirectory() ? undefined : await holdIfThere(through(handle, name))
+      if (name === undefined || !next) return { handle, stats, realPath, missing: names.slice(depth) }
+
+      const parent = handle
+      handle = next
+      try {
+        if ((await next.stat()).isSymbolicLink()) {
+          const destination = resolve(
+            realPath,
+            await readlink(through(parent, name)),
+            ...names.slice(depth + 1),
+          )
+          await next.close()
+          return destination
+        }
+      } finally {
+        await parent.close()
+      }
+      realPath = join(realPath, name)
+    }
+  } catch (error) {
+    await handle.close()
+    throw error
+  }
+}
+
+async function holdIfThere(path: string): Promise<FileHandle | undefined> {
+  try {
+    return await hold(path)
+  } catch (error) {
+    if (systemCodeOf(error) === 'ENOENT') return undefined
+    throw error
+  }
+}
+
+/** Walks to `path`, following only links that stay inside the folder, and lends the place to `work`. */
+export async function walkPath<Result>(
+  root: Root,
+  path: string,
+  work: (place: Place) => Promise<Result>,
+): Promise<Result> {
+  if (path.includes('\0') || Buffer.byteLength(path) > MAX_PATH_BYTES) {
+    throw new PaddockError('invalid', `A path holds no NUL character and at most ${MAX_PATH_BYTES} bytes.`)
+  }
+  try {
+    let found: Place | string = resolve(join(root.folder, path))
+    for (let links = 0; typeof found === 'string'; links += 1) {
+      if (!isInside(root.folder, found)) {
+        throw new PaddockError(
+          'forbidden',
+          `"${path}" leads out of the agent's folder. Use a path inside it.`,
+        )
+      }
+      if (links > MAX_LINKS) throw new PaddockError('conflict', `"${path}" is a loop of links.`)
+      found = await descend(root, found, path)
+    }
+    try {
+      return await work(found)
+    } finally {
+      await found.handle.close()
+    }
+  } catch (error) {
+    throw explain(error, path)
+  }
+}

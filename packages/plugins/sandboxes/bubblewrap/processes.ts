@@ -1,0 +1,35 @@
+import { readFile, readdir } from 'node:fs/promises'
+import { setTimeout as delay } from 'node:timers/promises'
+
+/** Inside the namespace: bubblewrap's init, and the program. */
+const OWN_PIDS = new Set(['1', '2'])
+
+/** Undefined once the process has ended. The name is the process's own choice, and may hold brackets. */
+async function liveName(procEntry: string): Promise<string | undefined> {
+  const stat = await readFile(`${procEntry}/stat`, 'utf8').catch(() => '')
+  const [, name, state] = /^\d+ \((.*)\) (\w) /s.exec(stat) ?? []
+  return state === 'Z' || state === 'X' ? undefined : name
+}
+
+export async function listOtherProcesses(initPid: number): Promise<string[]> {
+  const proc = `/proc/${initPid}/root/proc`
+  const entries = await readdir(proc).catch(() => [])
+  const names: string[] = []
+  for (const pid of entries.filter((entry) => /^\d+$/.test(entry) && !OWN_PIDS.has(entry))) {
+    const name = await liveName(`${proc}/${pid}`)
+    if (name !== undefined) names.push(name)
+  }
+  return names
+}
+
+/** The kernel lets a PID namespace's init end only after it has ended everything else in there. */
+export async function endNamespace(initPid: number): Promise<void> {
+  for (let pause = 1; (await liveName(`/proc/${initPid}`)) === 'bwrap'; pause = Math.min(pause * 2, 100)) {
+    try {
+      process.kill(initPid, 'SIGKILL')
+    } catch {
+      return
+    }
+    await delay(pause)
+  }
+}
