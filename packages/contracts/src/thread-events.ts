@@ -97,12 +97,14 @@ export type EventBody = z.infer<typeof eventBodySchema>
 /** `seq` counts from 1 in each thread, with no gaps. `at` is ISO 8601. */
 export type StoredEvent = EventBody & { seq: number; at: string; turn: string }
 
-/** A piece of a text that is still being written. Chunks of one `part` arrive in order, each once. */
+/** A piece of a text that is still being written. The chunks of a `part` arrive in order, with no gaps. */
 export interface LiveEvent {
   type: 'assistant_chunk' | 'thinking_chunk'
   at: string
   turn: string
   part: string
+  /** Where `text` starts in the part. After a reconnect, the part starts again from 0. */
+  offset: number
   text: string
 }
 

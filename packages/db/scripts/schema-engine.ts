@@ -56,7 +56,9 @@ function catalogueAdapter(pool: pg.Pool): PrismaPg {
   const query = pool.query.bind(pool)
   const queryCatalogue = async (config: pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult> => {
     const parsers = config.types ?? pg.types
-    const types = { getTypeParser: (oid: number): unknown => parsers.getTypeParser(READ_AS[oid] ?? oid, 'text') }
+    const types = {
+      getTypeParser: (oid: number): unknown => parsers.getTypeParser(READ_AS[oid] ?? oid, 'text'),
+    }
     const result = await query({ ...config, types } as pg.QueryConfig, values)
     charColumns.set(
       config.text,
@@ -74,7 +76,9 @@ function catalogueAdapter(pool: pg.Pool): PrismaPg {
     adapter.queryRaw = async (request) => {
       const result = await queryRaw(request)
       const isChar = charColumns.get(request.sql) ?? []
-      const columnTypes = result.columnTypes.map((type, index) => (isChar[index] ? ColumnTypeEnum.Character : type))
+      const columnTypes = result.columnTypes.map((type, index) =>
+        isChar[index] ? ColumnTypeEnum.Character : type,
+      )
       return { ...result, columnTypes }
     }
     return adapter

@@ -12,7 +12,3 @@ export function createClient(url: string, onError: (error: Error) => void): Pris
     transactionOptions: { maxWait: 30_000, timeout: 30_000 },
   })
 }
-
-export function isUniqueViolation(error: unknown): boolean {
-  return error instanceof Prisma.PrismaClientKnownRequestError && error.code === 'P2002'
-}

@@ -60,10 +60,16 @@ async function findPending(client: pg.Client, migrations: Migration[]): Promise<
   for (const { name, checksum } of applied) {
     const known = migrations.find((migration) => migration.name === name)
     if (!known) {
-      throw new PaddockError('conflict', `This database was written by a newer Paddock (migration ${name}). Upgrade Paddock.`)
+      throw new PaddockError(
+        'conflict',
+        `This database was written by a newer Paddock (migration ${name}). Upgrade Paddock.`,
+      )
     }
     if (known.checksum !== checksum) {
-      throw new PaddockError('conflict', `Migration ${name} was edited after it was applied. Restore that file.`)
+      throw new PaddockError(
+        'conflict',
+        `Migration ${name} was edited after it was applied. Restore that file.`,
+      )
     }
   }
   return migrations.filter(({ name }) => !applied.some((row) => row.name === name))

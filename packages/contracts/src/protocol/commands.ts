@@ -11,6 +11,8 @@ export const turnOriginSchema = z.object({
   text: z.string(),
   author: personSchema,
   attachments: z.array(attachmentSchema),
+  /** The server's signature, so that a node can give back a real message but cannot make one up. */
+  proof: z.string(),
 })
 export type TurnOrigin = z.infer<typeof turnOriginSchema>
 
@@ -34,4 +36,4 @@ export interface Command {
 }
 
 /** What the server sends down the link. A command never precedes the desired state that it relies on. */
-export type Downlink = { type: 'desired'; state: DesiredState } | { type: 'commands'; commands: Command[] }
+export type Downlink = { type: 'desired'; state: DesiredState } | { type: 'command'; command: Command }

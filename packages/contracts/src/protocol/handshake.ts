@@ -13,9 +13,12 @@ export const NODE_PATHS = {
   dial: '/api/node/dial',
   /** Followed by `/<turn id>/<the model API's own path>`. */
   gateway: '/api/node/gateway',
-  /** `GET /<attachment id>` fetches one; `POST ?turn=&name=` stores one. */
+  /** `GET /<attachment id>?turn=` fetches one; `POST ?turn=&name=` stores one. */
   attachments: '/api/node/attachments',
 } as const
+
+/** On every reply from the gateway, so that a provider's 503 can be told from a restarting server's. */
+export const GATEWAY_HEADER = 'x-paddock-gateway'
 
 export const DIAL_PROTOCOL = 'paddock-call'
 

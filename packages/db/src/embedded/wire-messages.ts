@@ -1,5 +1,8 @@
 /** Yields a Postgres client's messages whole. Until `started()`, they are the kind that has no type byte. */
-export async function* clientMessages(source: AsyncIterable<Buffer>, started: () => boolean): AsyncGenerator<Buffer> {
+export async function* clientMessages(
+  source: AsyncIterable<Buffer>,
+  started: () => boolean,
+): AsyncGenerator<Buffer> {
   let parts: Buffer[] = []
   let held = 0
   let needed = 0
@@ -22,7 +25,7 @@ export async function* clientMessages(source: AsyncIterable<Buffer>, started: ()
 }
 
 export function* serverMessages(bytes: Buffer): Generator<Buffer> {
-  for (let start = 0; start < bytes.length; ) {
+  for (let start = 0; start < bytes.length;) {
     const end = start + 1 + bytes.readInt32BE(start + 1)
     yield bytes.subarray(start, end)
     start = end

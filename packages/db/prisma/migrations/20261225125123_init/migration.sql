@@ -195,6 +195,7 @@ CREATE TABLE "Installation" (
     "id" INTEGER NOT NULL DEFAULT 1,
     "incarnation" TEXT NOT NULL,
     "keyCheck" TEXT NOT NULL,
+    "publicUrl" TEXT NOT NULL,
 
     CONSTRAINT "Installation_pkey" PRIMARY KEY ("id")
 );

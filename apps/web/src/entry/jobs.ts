@@ -1,0 +1,25 @@
+import { pruneAccountsJob } from '@/features/accounts/server'
+import { pruneEgressJob } from '@/features/agents/server'
+import { expireApprovalJob } from '@/features/approvals/server'
+import { loseNodeJob, nudgeNodeJob } from '@/features/node-link/server'
+import { pruneNodesJob } from '@/features/nodes/server'
+import { pruneAttachmentsJob } from '@/features/threads/server'
+import { abandonTurnJob } from '@/features/turns/server'
+import { type Job, hourlyJob } from '@/platform/jobs/job'
+
+/** The embedded database has no autovacuum. */
+const vacuumJob = hourlyJob('vacuum', async ({ db, config }) => {
+  if (!config.settings.DATABASE_URL) await db.$executeRaw`VACUUM ANALYZE`
+})
+
+export const jobs: Job[] = [
+  expireApprovalJob,
+  abandonTurnJob,
+  nudgeNodeJob,
+  loseNodeJob,
+  pruneAccountsJob,
+  pruneNodesJob,
+  pruneEgressJob,
+  pruneAttachmentsJob,
+  vacuumJob,
+]

@@ -1,0 +1,7 @@
+export { checkLink, issueLink, spendLink } from './account-links'
+export { ADDRESS_HEADER, authOptions } from './auth-options'
+export { accountChannel } from './end-sessions'
+export { identify, sessionTokenOf } from './identify'
+export { pruneAccountsJob } from './jobs'
+export { hashPassword, passwordSchema } from './password'
+export { accountRouter } from './router'

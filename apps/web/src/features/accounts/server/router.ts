@@ -1,0 +1,93 @@
+import { PaddockError } from '@paddock/contracts/errors'
+import { idSchema, labelSchema } from '@paddock/contracts/names'
+import { VERSION } from '@paddock/contracts/version'
+import { z } from 'zod'
+import { permissionsOf } from '@/platform/authz/permissions'
+import { accountProcedure, openProcedure, router } from '@/platform/trpc'
+import { checkLink } from './account-links'
+import { answerDeviceLogin, collectDeviceLogin, findDeviceLogin, startDeviceLogin } from './device-login'
+import { endSessions } from './end-sessions'
+import { passwordSchema } from './password'
+import { changePassword, resetPassword } from './set-password'
+import { signInWithPassword } from './sign-in'
+
+const secret = z.string().max(1024)
+
+export const accountRouter = router({
+  me: accountProcedure.query(({ ctx: { caller, platform } }) => ({
+    user: caller.user,
+    team: caller.team,
+    permissions: caller.team ? permissionsOf(caller.team.role) : [],
+    server: { version: VERSION, publicUrl: platform.config.publicUrl },
+  })),
+
+  /** For the CLI. Browsers sign in through next-auth. */
+  signIn: openProcedure('the password, behind rate limits')
+    .input(z.object({ email: z.string().max(254), password: secret, label: labelSchema }))
+    .mutation(async ({ ctx: { visit }, input }) => {
+      const client = { kind: 'cli', label: input.label, address: visit.address } as const
+      return { token: (await signInWithPassword(visit.platform, input, client)).token }
+    }),
+
+  signOut: accountProcedure.mutation(async ({ ctx: { caller, platform } }) => {
+    await endSessions(platform, { userId: caller.user.id, address: caller.address }, { id: caller.sessionId })
+  }),
+
+  sessions: accountProcedure.query(async ({ ctx: { caller, platform } }) => {
+    const sessions = await platform.db.session.findMany({
+      where: { userId: caller.user.id, expiresAt: { gt: new Date() } },
+      orderBy: { lastUsedAt: 'desc' },
+    })
+    return sessions.map(({ id, kind, label, address, createdAt, lastUsedAt }) => ({
+      id,
+      kind,
+      label,
+      address,
+      createdAt: createdAt.toISOString(),
+      lastUsedAt: lastUsedAt.toISOString(),
+      current: id === caller.sessionId,
+    }))
+  }),
+
+  revokeSession: accountProcedure
+    .input(z.object({ id: idSchema }))
+    .mutation(async ({ ctx: { caller, platform }, input }) => {
+      const ended = await endSessions(platform, { userId: caller.user.id, address: caller.address }, input)
+      if (ended === 0)
+        throw new PaddockError('not_found', 'You have no sign-in with that id. List them again.')
+    }),
+
+  changePassword: accountProcedure
+    .input(z.object({ current: secret, password: passwordSchema }))
+    .mutation(({ ctx, input }) => changePassword(ctx.platform, ctx.caller, input)),
+
+  /** Fails with the reason, so that a dead link says so before anyone fills in its form. */
+  checkLink: openProcedure('the link’s token')
+    .input(z.object({ kind: z.enum(['setup', 'reset']), token: secret }))
+    .mutation(
+      async ({ ctx, input }) => void (await checkLink(ctx.visit.platform.db, input.kind, input.token)),
+    ),
+
+  resetPassword: openProcedure('the link’s token')
+    .input(z.object({ token: secret, password: passwordSchema }))
+    .mutation(({ ctx: { visit }, input }) => resetPassword(visit.platform, visit.address, input)),
+
+  device: router({
+    start: openProcedure('it grants nothing until a signed-in person approves')
+      .input(z.object({ label: labelSchema }))
+      .mutation(({ ctx, input }) => startDeviceLogin(ctx.visit, input.label)),
+
+    collect: openProcedure('the device code')
+      .input(z.object({ deviceCode: secret }))
+      .mutation(async ({ ctx, input }) => ({ token: await collectDeviceLogin(ctx.visit, input.deviceCode) })),
+
+    describe: accountProcedure.input(z.object({ code: z.string().max(40) })).query(async ({ ctx, input }) => {
+      const { label, address } = await findDeviceLogin(ctx.platform, ctx.caller, input.code)
+      return { label, address }
+    }),
+
+    answer: accountProcedure
+      .input(z.object({ code: z.string().max(40), allow: z.boolean() }))
+      .mutation(({ ctx, input }) => answerDeviceLogin(ctx.platform, ctx.caller, input.code, input.allow)),
+  }),
+})

@@ -1,0 +1,70 @@
+import { isDeepStrictEqual } from 'node:util'
+import { PaddockError } from '@paddock/contracts/errors'
+import { storableText } from '@paddock/contracts/storable'
+import { Prisma } from '@paddock/db/client'
+import { isUniqueViolation } from '@paddock/db/errors'
+import { bumpGeneration } from '@/features/nodes/server'
+import { announce } from '@/platform/announce'
+import { audit } from '@/platform/audit'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { toJson } from '@/platform/db/json'
+import { type PlacedAgent, WITH_PLACEMENT, findAgent } from './find-agent'
+import { placeAgent } from './place-agent'
+import { type SpecSubmission, readSpec } from './spec/read-spec'
+
+/** `apply` creates or updates by the spec's name. `create` refuses a taken name. `replace` may rename. */
+export type ApplyTarget = 'apply' | 'create' | { replace: string }
+
+export interface Applied {
+  name: string
+  created: boolean
+}
+
+export async function applyAgent(
+  scope: MemberScope,
+  submission: SpecSubmission,
+  target: ApplyTarget,
+): Promise<Applied> {
+  const read = readSpec(submission)
+  const { name } = read.spec
+  const taken = (): PaddockError =>
+    read.refuse([{ path: 'name', message: 'Another agent has this name. Pick a different one.' }])
+
+  async function findExisting(tx: MemberScope): Promise<PlacedAgent | null> {
+    if (target === 'create') return null
+    if (target === 'apply') return tx.db.agent.findFirst({ where: { name }, include: WITH_PLACEMENT })
+    return findAgent(tx, target.replace)
+  }
+
+  try {
+    return await scope.transact(async (tx) => {
+      const existing = await findExisting(tx)
+      const { node, provider } = await placeAgent(tx, read, existing)
+      const spec = toJson(read.spec)
+      const data = { name, nodeId: node.id, providerId: provider.id, source: storableText(read.source), spec }
+      // The revision goes up even when nothing changed: applying again is how a failed agent is retried.
+      const reset = {
+        revision: { increment: 1 },
+        ...(existing?.nodeId !== node.id && { condition: Prisma.DbNull }),
+      }
+      if (existing) await tx.db.agent.update({ where: { id: existing.id }, data: { ...data, ...reset } })
+      else await tx.db.agent.create({ data: { ...data, teamId: tx.teamId, ownerId: tx.actor.id } })
+
+      await bumpGeneration(tx, node.id)
+      await audit(tx, existing ? 'agent.update' : 'agent.create', name, {
+        node: node.name,
+        ...(existing && { changed: changedKeys(existing.spec, spec) }),
+      })
+      announce(tx, 'agents', 'nodes', 'providers', 'threads')
+      return { name, created: !existing }
+    })
+  } catch (error) {
+    throw isUniqueViolation(error) ? taken() : error
+  }
+}
+
+/** Keys only: `[env]` may hold values that do not belong in the audit log. */
+function changedKeys(before: unknown, after: unknown): string[] {
+  const [was, is] = [before, after] as [Record<string, unknown>, Record<string, unknown>]
+  return Object.keys({ ...was, ...is }).filter((key) => !isDeepStrictEqual(was[key], is[key]))
+}

@@ -1,0 +1,18 @@
+import { bumpGeneration } from '@/features/nodes/server'
+import { announce } from '@/platform/announce'
+import { audit } from '@/platform/audit'
+import type { Scope } from '@/platform/scope'
+import { conditionOf } from './agent-status'
+import { findAgent } from './find-agent'
+
+/** Deletes the agent with its threads. Its folder stays on the node; this returns where. */
+export async function removeAgent(scope: Scope, name: string): Promise<{ folder: string | null }> {
+  return scope.transact(async (tx) => {
+    const agent = await findAgent(tx, name)
+    await tx.db.agent.delete({ where: { id: agent.id } })
+    await bumpGeneration(tx, agent.nodeId)
+    await audit(tx, 'agent.remove', name)
+    announce(tx, 'agents', 'nodes', 'providers', 'threads', 'approvals')
+    return { folder: conditionOf(agent)?.folder ?? null }
+  })
+}

@@ -1,0 +1,71 @@
+import { toolRuleSchema } from '@paddock/contracts/agent-spec'
+import { PaddockError } from '@paddock/contracts/errors'
+import { idSchema } from '@paddock/contracts/names'
+import type { ApprovalRequest } from '@paddock/contracts/protocol/node-events'
+import type { Approval } from '@paddock/db/client'
+import { z } from 'zod'
+import { conditionOf } from '@/features/agents/server'
+import { lockThread } from '@/features/threads/server'
+import { audit } from '@/platform/audit'
+import { type MemberScope, requirePermission } from '@/platform/authz/authorize'
+import { fromJson } from '@/platform/db/json'
+import { subjectOf } from './rules/subject'
+import { settleApproval } from './settle-approval'
+import { grantRules } from './standing-rules'
+
+export const answerSchema = z.object({
+  id: idSchema,
+  decision: z.enum(['allow', 'deny']),
+  /** With `allow`: true adds the approval's own `alwaysRules`, and a list adds those rules instead. */
+  always: z.union([z.boolean(), z.array(toolRuleSchema).min(1).max(20)]).default(false),
+})
+
+/** The first answer wins. A later one changes nothing, and is told why. Returns the rules that it added. */
+export async function answerApproval(
+  scope: MemberScope,
+  { id, decision, always }: z.infer<typeof answerSchema>,
+): Promise<{ rules: string[] }> {
+  if (always && decision === 'deny')
+    throw new PaddockError('invalid', 'To always deny, add a rule to [tools] deny in the spec.')
+  if (always) requirePermission(scope.actor, 'agent.configure')
+
+  return scope.transact(async (tx) => {
+    const found = await tx.db.approval.findUnique({ where: { id }, select: { threadId: true } })
+    if (!found)
+      throw new PaddockError(
+        'not_found',
+        'There is no such approval. `paddock approval list` shows the open ones.',
+      )
+    await lockThread(tx, found.threadId)
+    const approval = await tx.db.approval.findUniqueOrThrow({ where: { id }, include: { agent: true } })
+    if (approval.state !== 'pending' || approval.expiresAt <= new Date()) throw tooLate(approval)
+
+    const rules = always === true ? approval.alwaysRules : always || []
+    if (always && rules.length === 0) {
+      throw new PaddockError(
+        'invalid',
+        'No rule can safely cover this call. Allow it once, or give a rule of your own.',
+      )
+    }
+    await grantRules(tx, approval.agent, rules)
+    const by = { id: tx.actor.id, name: tx.actor.name }
+    await settleApproval(tx, id, {
+      outcome: decision === 'allow' ? 'allowed' : 'denied',
+      by,
+      ...(always && { rules }),
+    })
+
+    const request = fromJson<ApprovalRequest>(approval.request)
+    const subject = subjectOf(request, conditionOf(approval.agent)?.folder ?? '/')?.text.slice(0, 2000)
+    await audit(tx, `approval.${decision}`, approval.agent.name, { id, tool: request.tool, subject })
+    return { rules }
+  })
+}
+
+function tooLate({ state, answeredBy }: Approval): PaddockError {
+  if (state === 'allowed' || state === 'denied') {
+    return new PaddockError('conflict', `${answeredBy} has ${state} this already. The first answer stands.`)
+  }
+  const cause = state === 'cancelled' ? 'Its turn has ended' : 'This approval has expired'
+  return new PaddockError('conflict', `${cause}, so nothing was run. Ask the agent to try again.`)
+}

@@ -1,0 +1,5 @@
+export { expireApprovalJob } from './expire-approval'
+export { receiveRequest } from './receive-request'
+export { approvalsRouter } from './router'
+export { cancelApprovals } from './settle-approval'
+export { grantedHosts } from './standing-rules'

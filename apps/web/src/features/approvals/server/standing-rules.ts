@@ -1,0 +1,64 @@
+import { PaddockError } from '@paddock/contracts/errors'
+import { hostRuleSchema } from '@paddock/contracts/host-rules'
+import { NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
+import type { Agent } from '@paddock/db/client'
+import { bumpGeneration } from '@/features/nodes/server'
+import { announce } from '@/platform/announce'
+import { audit } from '@/platform/audit'
+import type { Scope, Transaction } from '@/platform/scope'
+
+export interface RuleView {
+  id: string
+  agent: string
+  rule: string
+  grantedBy: string
+  createdAt: string
+}
+
+/** The hosts among an agent's standing rules. Its node is told them, so that they hold between turns too. */
+export function grantedHosts(rules: string[]): string[] {
+  const prefix = `${NETWORK_TOOL}(`
+  return rules
+    .filter((rule) => rule.startsWith(prefix))
+    .flatMap((rule) => hostRuleSchema.safeParse(rule.slice(prefix.length, -1)).data ?? [])
+}
+
+async function noteChange(tx: Transaction, agent: Agent, action: string, rules: string[]): Promise<void> {
+  if (grantedHosts(rules).length > 0) await bumpGeneration(tx, agent.nodeId)
+  await audit(tx, action, agent.name, { rules })
+  announce(tx, 'approvals')
+}
+
+export async function grantRules(tx: Transaction, agent: Agent, rules: string[]): Promise<void> {
+  if (rules.length === 0) return
+  await tx.db.approvalRule.createMany({
+    data: rules.map((rule) => ({ teamId: tx.teamId, agentId: agent.id, rule, grantedBy: tx.actor.name })),
+    skipDuplicates: true,
+  })
+  await noteChange(tx, agent, 'approval.grant_rule', rules)
+}
+
+export async function revokeRule(scope: Scope, id: string): Promise<void> {
+  await scope.transact(async (tx) => {
+    const found = await tx.db.approvalRule.findUnique({ where: { id }, include: { agent: true } })
+    if (!found)
+      throw new PaddockError('not_found', 'There is no such rule. `paddock approval rules` lists them.')
+    await tx.db.approvalRule.deleteMany({ where: { id } })
+    await noteChange(tx, found.agent, 'approval.revoke_rule', [found.rule])
+  })
+}
+
+export async function listRules({ db }: Scope, agentId: string | undefined): Promise<RuleView[]> {
+  const rules = await db.approvalRule.findMany({
+    where: { agentId },
+    orderBy: { createdAt: 'desc' },
+    include: { agent: { select: { name: true } } },
+  })
+  return rules.map(({ id, agent, rule, grantedBy, createdAt }) => ({
+    id,
+    agent: agent.name,
+    rule,
+    grantedBy,
+    createdAt: createdAt.toISOString(),
+  }))
+}

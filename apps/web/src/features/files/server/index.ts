@@ -1,0 +1,2 @@
+export { filesRouter } from './router'
+export { fileRoutes } from './routes'

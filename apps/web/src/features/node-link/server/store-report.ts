@@ -1,0 +1,33 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { NodeReport } from '@paddock/contracts/protocol/desired-state'
+import type { MachineReport } from '@/features/nodes/server'
+import { audit } from '@/platform/audit'
+import { fromJson, toJson } from '@/platform/db/json'
+import { type Link, ifCurrent, superseded } from './link'
+import { announcePresence } from './presence'
+
+export async function storeReport(link: Link, { generation, agents, ...machine }: NodeReport): Promise<void> {
+  await link.scope.transact(async (tx) => {
+    const before = await tx.db.node.findUnique({
+      where: ifCurrent(link),
+      select: { report: true, agents: { select: { id: true, condition: true } } },
+    })
+    if (!before) throw superseded()
+    const stored = new Map(before.agents.map(({ id, condition }) => [id, condition]))
+    for (const condition of agents) {
+      if (!stored.has(condition.agentId) || isDeepStrictEqual(stored.get(condition.agentId), condition))
+        continue
+      await tx.db.agent.updateMany({
+        where: { id: condition.agentId },
+        data: { condition: toJson(condition) },
+      })
+    }
+    const data = { reachedGeneration: generation, report: toJson(machine satisfies MachineReport) }
+    if ((await tx.db.node.updateMany({ where: ifCurrent(link), data })).count === 0) throw superseded()
+
+    if (!isDeepStrictEqual(fromJson<MachineReport | null>(before.report)?.lends, machine.lends)) {
+      await audit(tx, 'node.lend', tx.actor.name, machine.lends)
+    }
+    announcePresence(tx)
+  })
+}

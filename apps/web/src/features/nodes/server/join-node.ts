@@ -1,0 +1,51 @@
+import { PaddockError } from '@paddock/contracts/errors'
+import type { JoinReply, JoinRequest } from '@paddock/contracts/protocol/handshake'
+import { announce } from '@/platform/announce'
+import { audit } from '@/platform/audit'
+import { hashToken, newToken } from '@/platform/crypto/tokens'
+import type { Platform } from '@/platform/platform'
+import { type Scope, teamScope } from '@/platform/scope'
+
+function refusal(fault: string): PaddockError {
+  const again = 'Get a new one from "Add a machine" in the dashboard, or with `paddock node token`.'
+  return new PaddockError('unauthenticated', `This join token ${fault}. ${again}`)
+}
+
+/** Trades a one-use token for a node's credential. A refused name leaves the token unspent. */
+export async function joinNode(platform: Platform, request: JoinRequest): Promise<JoinReply> {
+  const token = await platform.db.joinToken.findUnique({ where: { tokenHash: hashToken(request.token) } })
+  if (!token) throw refusal('is not one that this server made')
+  if (!token.usedAt && token.expiresAt < new Date()) throw refusal('has expired')
+
+  const { teamId, ownerId } = token
+  const { token: credential, hash } = newToken('node')
+  return teamScope(platform, teamId, { kind: 'system', name: 'Join token' }).transact(async (tx) => {
+    const spent = await tx.db.joinToken.updateMany({
+      where: { id: token.id, usedAt: null },
+      data: { usedAt: new Date() },
+    })
+    if (spent.count === 0) throw refusal('has been used')
+    const name = await freeName(tx, request)
+    const { id } = await tx.db.node.create({ data: { teamId, ownerId, name, credentialHash: hash } })
+    await tx.db.joinToken.update({ where: { id: token.id }, data: { nodeId: id } })
+    await audit(tx, 'node.join', name, { ownerId })
+    announce(tx, 'nodes')
+    return { id, name, credential }
+  })
+}
+
+async function freeName({ db }: Scope, { name, nameIsDefault }: JoinRequest): Promise<string> {
+  const stem = name.slice(0, 56)
+  const similar = await db.node.findMany({ where: { name: { startsWith: stem } }, select: { name: true } })
+  const taken = new Set(similar.map((node) => node.name))
+  if (!taken.has(name)) return name
+  if (!nameIsDefault) {
+    throw new PaddockError(
+      'conflict',
+      `The team already has a node named "${name}". Pick another --name, or revoke that node.`,
+    )
+  }
+  let number = 2
+  while (taken.has(`${stem}-${number}`)) number += 1
+  return `${stem}-${number}`
+}

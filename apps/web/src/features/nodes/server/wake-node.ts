@@ -1,0 +1,43 @@
+import type { CommandBody } from '@paddock/contracts/protocol/commands'
+import { toJson } from '@/platform/db/json'
+import type { Transaction } from '@/platform/scope'
+
+/** `work`: there is a command or a new generation. The others may end the link that hears them. */
+export type NodeSignal = 'work' | 'revoked' | { connected: number }
+
+/** A stop or an answer that has waited this long is about a turn which is long over. */
+const COMMAND_LIFETIME_MS = 24 * 3_600_000
+
+export function nodeChannel(nodeId: string): string {
+  return `node:${nodeId}`
+}
+
+export function signalNode(tx: Transaction, nodeId: string, signal: NodeSignal): void {
+  tx.afterCommit(() => tx.bus.publish(nodeChannel(nodeId), signal))
+}
+
+/** Call with any change to what a node should be running. */
+export async function bumpGeneration(tx: Transaction, nodeId: string | null): Promise<void> {
+  if (!nodeId) return
+  await tx.db.node.updateMany({ where: { id: nodeId }, data: { generation: { increment: 1 } } })
+  signalNode(tx, nodeId, 'work')
+}
+
+export function commandId(type: CommandBody['type'], subjectId: string): string {
+  return `${type}:${subjectId}`
+}
+
+/** Stores an order. The node's link sends it, and again after each reconnect, until the node has it. */
+export async function sendCommand(tx: Transaction, nodeId: string, body: CommandBody): Promise<void> {
+  await tx.db.command.createMany({
+    data: {
+      id: commandId(body.type, 'turnId' in body ? body.turnId : body.approvalId),
+      teamId: tx.teamId,
+      nodeId,
+      body: toJson(body),
+      expiresAt: body.type === 'start_turn' ? null : new Date(Date.now() + COMMAND_LIFETIME_MS),
+    },
+    skipDuplicates: true,
+  })
+  signalNode(tx, nodeId, 'work')
+}

@@ -1,0 +1,50 @@
+import type { z } from 'zod'
+import { announce } from '@/platform/announce'
+import { audit } from '@/platform/audit'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { fieldError } from '@/platform/field-error'
+import type { addProviderSchema } from './provider-input'
+import { sealKey } from './provider-key'
+import { resolveConnection } from './resolve-connection'
+
+export function checkPrices({
+  priceIn,
+  priceOut,
+}: {
+  priceIn?: number | null
+  priceOut?: number | null
+}): void {
+  if ((typeof priceIn === 'number') !== (typeof priceOut === 'number')) {
+    throw fieldError('priceOut', 'Give both prices, input and output, or neither.')
+  }
+}
+
+export async function addProvider(
+  scope: MemberScope,
+  input: z.infer<typeof addProviderSchema>,
+): Promise<void> {
+  const { name, priceIn, priceOut } = input
+  const { kind, baseUrl, key, node } = await resolveConnection(scope, input)
+  checkPrices(input)
+  await scope.transact(async (tx) => {
+    const { count } = await tx.db.provider.createMany({
+      data: {
+        teamId: tx.teamId,
+        ownerId: tx.actor.id,
+        name,
+        kind,
+        baseUrl,
+        sealedKey: sealKey(tx, baseUrl, key),
+        onNode: node !== null,
+        nodeId: node?.id,
+        priceIn,
+        priceOut,
+      },
+      skipDuplicates: true,
+    })
+    if (count === 0)
+      throw fieldError('name', `There is a provider named "${name}" already. Edit it, or pick another name.`)
+    await audit(tx, 'provider.add', name, { kind, baseUrl, node: node?.name })
+    announce(tx, 'providers')
+  })
+}

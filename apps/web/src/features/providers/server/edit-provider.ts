@@ -1,0 +1,47 @@
+import type { z } from 'zod'
+import { bumpGeneration } from '@/features/nodes/server'
+import { announce } from '@/platform/announce'
+import { audit } from '@/platform/audit'
+import { fieldError } from '@/platform/field-error'
+import { providerEntry } from '@/platform/plugins'
+import type { Scope } from '@/platform/scope'
+import { checkPrices } from './add-provider'
+import { findProvider } from './find-provider'
+import type { editProviderSchema } from './provider-input'
+import { sealKey } from './provider-key'
+import { checkFit } from './resolve-connection'
+
+export async function editProvider(scope: Scope, input: z.infer<typeof editProviderSchema>): Promise<void> {
+  await scope.transact(async (tx) => {
+    const provider = await findProvider(tx, input.name)
+    const {
+      key,
+      baseUrl = provider.baseUrl,
+      priceIn = provider.priceIn,
+      priceOut = provider.priceOut,
+    } = input
+    if (baseUrl !== provider.baseUrl && provider.sealedKey && key === undefined) {
+      throw fieldError('key', 'A stored key is never sent to a new URL. Enter the key again.')
+    }
+    const sealedKey = key === undefined ? provider.sealedKey : sealKey(tx, baseUrl, key)
+    checkFit(providerEntry(tx.plugins, provider.kind).manifest, {
+      baseUrl,
+      hasKey: !!sealedKey,
+      onNode: provider.onNode,
+    })
+    checkPrices({ priceIn, priceOut })
+
+    await tx.db.provider.update({
+      where: { id: provider.id },
+      data: { baseUrl, sealedKey, priceIn, priceOut },
+    })
+    await bumpGeneration(tx, provider.nodeId)
+    await audit(tx, 'provider.edit', provider.name, {
+      baseUrl,
+      priceIn,
+      priceOut,
+      keyChanged: key !== undefined,
+    })
+    announce(tx, 'providers')
+  })
+}

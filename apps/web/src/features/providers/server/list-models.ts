@@ -1,0 +1,29 @@
+import { PaddockError } from '@paddock/contracts/errors'
+import type { ModelListing } from '@paddock/contracts/model'
+import { callNode } from '@/features/nodes/server'
+import { loadProvider } from '@/platform/plugins'
+import type { Scope } from '@/platform/scope'
+import { findProvider } from './find-provider'
+import { accessTo } from './provider-key'
+import type { Connection } from './resolve-connection'
+
+const TIMEOUT_MS = 20_000
+
+/** Asks from where the calls will come from, so that an answer proves address, key and route together. */
+export async function listModelsAt(
+  scope: Scope,
+  name: string,
+  { kind, baseUrl, key, node }: Connection,
+): Promise<ModelListing[]> {
+  if (node) return callNode(scope, node, (client) => client.models.query({ name, kind, baseUrl }))
+  const provider = await loadProvider(scope.plugins, kind)
+  return provider.listModels({ name, baseUrl, key }, AbortSignal.timeout(TIMEOUT_MS))
+}
+
+export async function listModels(scope: Scope, name: string): Promise<ModelListing[]> {
+  const provider = await findProvider(scope, name)
+  const { kind, node, onNode } = provider
+  if (onNode && !node)
+    throw new PaddockError('conflict', `The node of provider ${name} was revoked. Remove the provider.`)
+  return listModelsAt(scope, name, { ...accessTo(scope, provider), kind, node })
+}

@@ -1,0 +1,22 @@
+import { PaddockError } from '@paddock/contracts/errors'
+import { announce } from '@/platform/announce'
+import { audit } from '@/platform/audit'
+import type { Scope } from '@/platform/scope'
+import { findProvider } from './find-provider'
+
+export async function removeProvider(scope: Scope, name: string): Promise<void> {
+  await scope.transact(async (tx) => {
+    const { id } = await findProvider(tx, name)
+    const users = await tx.db.agent.findMany({ where: { providerId: id }, select: { name: true } })
+    if (users.length > 0) {
+      const names = users.map((agent) => agent.name).join(', ')
+      throw new PaddockError(
+        'conflict',
+        `Provider ${name} is used by ${names}. Give those agents another provider first.`,
+      )
+    }
+    await tx.db.provider.delete({ where: { id } })
+    await audit(tx, 'provider.remove', name)
+    announce(tx, 'providers')
+  })
+}

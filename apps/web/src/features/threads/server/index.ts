@@ -1,0 +1,6 @@
+export { appendEvents, lockThread } from './append-events'
+export { claimAttachments, pruneAttachmentsJob } from './attachments'
+export { OPEN_STATES, type ThreadRef, findThread, threadRefSchema } from './find-thread'
+export { threadsRouter } from './router'
+export { threadRoutes } from './routes'
+export { type ThreadSignal, threadChannel } from './thread-channel'

@@ -1,0 +1,45 @@
+import { CUT_OFF_MS } from '@paddock/contracts/protocol/handshake'
+import type { Prisma } from '@paddock/db/client'
+import type { Job } from '@/platform/jobs/job'
+import { systemScope } from '@/platform/scope'
+import { endTurn } from './end-turn'
+
+const STOP_GRACE_MS = 15_000
+/** After the server itself has been away, nodes get this long to come back with their own account. */
+const RECONNECT_GRACE_MS = 60_000
+
+function abandoned(): Prisma.TurnWhereInput {
+  const before = (ms: number): { lt: Date } => ({ lt: new Date(Date.now() - ms) })
+  return {
+    OR: [
+      { state: { in: ['sent', 'running'] }, stopRequestedAt: before(STOP_GRACE_MS) },
+      ...(process.uptime() * 1000 > RECONNECT_GRACE_MS
+        ? [
+            {
+              state: 'running',
+              node: { online: false, lastSeenAt: before(CUT_OFF_MS + RECONNECT_GRACE_MS) },
+            } as const,
+          ]
+        : []),
+    ],
+  }
+}
+
+/** Every turn ends, even one whose node never speaks again. */
+export const abandonTurnJob: Job = {
+  name: 'abandon-turn',
+  everyMs: 5000,
+  due: async ({ db }) =>
+    (await db.turn.findMany({ where: abandoned(), select: { id: true } })).map(({ id }) => id),
+  async run(platform, id) {
+    const turn = await platform.db.turn.findFirst({ where: { id, ...abandoned() } })
+    if (!turn) return
+    const ending = turn.stopRequestedAt
+      ? ({
+          status: 'stopped',
+          reason: 'Its node has not confirmed the stop, and will be told again.',
+        } as const)
+      : ({ status: 'interrupted', reason: 'Its node was offline for over ten minutes.' } as const)
+    await systemScope(platform, turn.teamId).transact((tx) => endTurn(tx, turn, ending))
+  },
+}

@@ -1,0 +1,16 @@
+import type { TurnOrigin } from '@paddock/contracts/protocol/commands'
+import type { Scope } from '@/platform/scope'
+
+const CONTEXT = 'turn origin'
+
+function signedText(turnId: string, { agentId, threadId, author, text }: Omit<TurnOrigin, 'proof'>): string {
+  return JSON.stringify([turnId, agentId, threadId, author.id, author.name, text])
+}
+
+export function signOrigin({ cipher }: Scope, turnId: string, origin: Omit<TurnOrigin, 'proof'>): TurnOrigin {
+  return { ...origin, proof: cipher.sign(signedText(turnId, origin), CONTEXT) }
+}
+
+export function isOwnOrigin({ cipher }: Scope, turnId: string, origin: TurnOrigin): boolean {
+  return cipher.verify(origin.proof, signedText(turnId, origin), CONTEXT)
+}

@@ -1,0 +1,34 @@
+import { PaddockError } from '@paddock/contracts/errors'
+import type { Platform } from '../platform'
+import { type Scope, teamScope } from '../scope'
+import type { Caller, MemberActor } from './actors'
+import { PERMISSIONS, type Permission } from './permissions'
+
+export type MemberScope = Scope<MemberActor>
+
+/** What guards a procedure or route: a permission, any sign-in, a node's credential, or a stated reason for none. */
+export type Access = Permission | 'signed-in' | 'node' | { open: string }
+
+/** One request, or one WebSocket. */
+export interface Visit {
+  platform: Platform
+  address: string
+  /** Asked again for each call, so that a revoked sign-in stops working on a socket that is still open. */
+  identify: () => Promise<Caller>
+}
+
+export function requirePermission({ role }: MemberActor, permission: Permission): void {
+  const { roles, does } = PERMISSIONS[permission]
+  if (!roles.includes(role)) {
+    throw new PaddockError('forbidden', `Your role, ${role}, may not ${does}. Ask one of the team’s admins.`)
+  }
+}
+
+/** The only way from a request to a team's rows. */
+export async function authorize({ platform, identify }: Visit, permission: Permission): Promise<MemberScope> {
+  const { user, team, address } = await identify()
+  if (!team) throw new PaddockError('forbidden', 'You are not in this team any more. Ask one of its admins.')
+  const actor: MemberActor = { kind: 'member', id: user.id, name: user.name, role: team.role, address }
+  requirePermission(actor, permission)
+  return teamScope(platform, team.id, actor)
+}

@@ -1,0 +1,46 @@
+import { Prisma, type PrismaClient } from '@paddock/db/client'
+
+/** About a person or the whole installation. Every other table has a `teamId`, and a test keeps it so. */
+export const UNSCOPED_MODELS = [
+  'Installation',
+  'User',
+  'Session',
+  'AccountLink',
+  'DeviceLogin',
+  'Team',
+] as const
+
+/** One team's rows, and no raw SQL. Another team's row is simply not there. */
+export type TeamDb = Pick<
+  Prisma.TransactionClient,
+  Uncapitalize<Exclude<Prisma.ModelName, (typeof UNSCOPED_MODELS)[number]>>
+>
+
+export interface TeamClient extends TeamDb {
+  $transaction: <Result>(work: (db: TeamDb) => Promise<Result>) => Promise<Result>
+}
+
+interface QueryArgs {
+  where?: object
+  data?: object | object[]
+  create?: object
+}
+
+/** Adds the team to every filter and every new row, so that no handler has to remember to. */
+export function teamClient(db: PrismaClient, teamId: string): TeamClient {
+  const extension = Prisma.defineExtension({
+    query: {
+      $allModels: { $allOperations: ({ operation, args, query }) => query(confine(operation, args, teamId)) },
+    },
+  })
+  return db.$extends(extension) as unknown as TeamClient
+}
+
+function confine<Args>(operation: string, original: Args, teamId: string): Args {
+  const args = original as QueryArgs
+  const own = (row: object | undefined): object => ({ ...row, teamId })
+  if (operation.startsWith('create')) {
+    return { ...original, data: Array.isArray(args.data) ? args.data.map(own) : own(args.data) }
+  }
+  return { ...original, where: own(args.where), ...(operation === 'upsert' && { create: own(args.create) }) }
+}

@@ -1,0 +1,20 @@
+import type { Platform } from '../platform'
+import type { JobRunner } from './bullmq'
+import type { Job } from './job'
+
+/** Works the queue, and sweeps for due rows, until the returned function is called. */
+export function runJobs(platform: Platform, runner: JobRunner, jobs: Job[]): () => void {
+  runner.work(async (name, id) => jobs.find((job) => job.name === name)?.run(platform, id))
+
+  const sweep = async (job: Job): Promise<void> => {
+    try {
+      for (const id of await job.due(platform)) runner.enqueue(job.name, id)
+    } catch (err) {
+      platform.log.warn({ err, job: job.name }, 'A sweep failed')
+    }
+  }
+  // Plain timers, not BullMQ's schedulers, which would vanish if Redis were emptied.
+  const timers = jobs.map((job) => setInterval(() => void sweep(job), job.everyMs))
+  for (const job of jobs) void sweep(job)
+  return () => timers.forEach(clearInterval)
+}
