@@ -18,7 +18,7 @@ const NAMESPACE_SWITCHES = { 'kernel.unprivileged_userns_clone': 1, 'user.max_us
 const NAMESPACE_REFUSED = /new namespace|uid map|gid map|RTM_NEWADDR|RTM_NEWLINK|make \/ slave|mount proc/i
 
 /** infra/apparmor/paddock-bwrap holds the same lines. The cure spells them out, since nodes have no checkout. */
-export function appArmorProfile(bwrap: string): string[] {
+function appArmorProfile(bwrap: string): string[] {
   return [
     'abi <abi/4.0>,',
     'include <tunables/global>',

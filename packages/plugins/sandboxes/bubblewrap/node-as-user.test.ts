@@ -1,0 +1,29 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { describeSandbox } from '@paddock/plugin-kit/conformance/sandbox'
+import { makeTree } from '@paddock/plugin-kit/conformance/sandbox-rig'
+import { describe, expect, it } from 'vitest'
+import { missing } from '../../../../e2e/support/programs'
+import { bundledRig } from './test-support/bundled-rig'
+
+const USER = 54_321
+// Run by a plain user, node.test.ts already is this test.
+const canBecomeUser = process.getuid!() === 0 && !process.execPath.startsWith('/root/')
+
+describe.skipIf(missing('bwrap', 'perl') || !canBecomeUser)(
+  'bubblewrap, after root became a plain user',
+  () => {
+    const rig = bundledRig(USER)
+    describeSandbox(rig)
+
+    it('writes files as that user, and can nest a user namespace', async () => {
+      const root = makeTree()
+      const { stdout } = await rig.run('touch made; unshare -Ur id -u', {
+        workdir: root,
+        mounts: [{ source: root, access: 'write' }],
+      })
+      expect(stdout).toBe('0\n')
+      expect(statSync(join(root, 'made')).uid).toBe(USER)
+    })
+  },
+)
