@@ -7,6 +7,8 @@ export const PROTOCOL_VERSION = 1
 /** Where a node reaches its server. All but `join` take the node's credential as a bearer token. */
 export const NODE_PATHS = {
   join: '/api/node/join',
+  /** `GET`: whether the server still knows this credential. */
+  self: '/api/node/self',
   /** The WebSocket that carries tRPC. */
   link: '/api/node/link',
   /** Upgrades to a plain socket on which the *server* then speaks HTTP to the node. */

@@ -6,6 +6,7 @@ import type { Config } from '@/platform/config'
 import { limitedJson } from '@/platform/http/limited-body'
 import { type Route, openRoute } from '@/platform/http/routes'
 import type { RateLimit } from '@/platform/rate-limit'
+import { nodeRoute } from './authenticate-node'
 import { INSTALL_PATH, PACKAGE_PATH, installScript } from './install-script'
 import { joinNode } from './join-node'
 
@@ -23,6 +24,8 @@ export const nodeRoutes: Route[] = [
     await refund()
     return c.json(reply)
   }),
+
+  nodeRoute('GET', NODE_PATHS.self, async (c, { actor: { id, name } }) => c.json({ id, name })),
 
   openRoute('GET', INSTALL_PATH, NO_SECRET, async (c, { platform: { config } }) => {
     const sha256 = createHash('sha256')

@@ -1,0 +1,58 @@
+import { PaddockError, systemCodeOf } from '@paddock/contracts/errors'
+import { CLOSE_CODES, NODE_PATHS } from '@paddock/contracts/protocol/handshake'
+import type { LinkRouter } from '@paddock/web/link-router'
+import { type TRPCClient, createTRPCClient, createWSClient, wsLink } from '@trpc/client'
+import { WebSocket } from 'ws'
+import { type Server, refusalIn } from './server-http'
+
+/** One attempt at a link. It never reconnects: each new connection has to start with a hello. */
+export interface Connection {
+  client: TRPCClient<LinkRouter>
+  /** Aborts, with the cause, when the connection ends. */
+  signal: AbortSignal
+  close: (cause: unknown) => void
+}
+
+/** An end after which the node must not connect again by itself. */
+export class FinalError extends PaddockError {}
+
+const REVOKED = 'This node was revoked, or its server no longer knows it. Join again with a new token.'
+const SUPERSEDED =
+  "Another process connected with this node's identity, so this one has stopped. If this PADDOCK_HOME is a copy, " +
+  'delete node/identity.json in it and join as a new node.'
+
+export function connect({ url, credential }: Server): Connection {
+  const ended = new AbortController()
+  const close = (cause: unknown): void => ended.abort(cause)
+
+  class LinkSocket extends WebSocket {
+    constructor(address: string) {
+      super(address, { headers: { authorization: `Bearer ${credential}` }, handshakeTimeout: 15_000 })
+      ended.signal.addEventListener('abort', () => this.terminate())
+      this.on('error', (error) => close(new Error(error.message || systemCodeOf(error))))
+      this.on('unexpected-response', (_request, reply) => {
+        void refusalIn(reply).then((refusal) =>
+          close(refusal.code === 'unauthenticated' ? new FinalError('unauthenticated', REVOKED) : refusal),
+        )
+      })
+      this.on('close', (code) => {
+        if (code === CLOSE_CODES.revoked) close(new FinalError('unauthenticated', REVOKED))
+        else if (code === CLOSE_CODES.superseded) close(new FinalError('conflict', SUPERSEDED))
+        else close(new Error('the connection closed'))
+      })
+    }
+  }
+
+  const socket = createWSClient({
+    url: url.replace(/^http/, 'ws') + NODE_PATHS.link,
+    WebSocket: LinkSocket as unknown as typeof globalThis.WebSocket,
+    // Closing it, below, cancels its own retry well before this is up.
+    retryDelayMs: () => 500,
+  })
+  ended.signal.addEventListener('abort', () => void socket.close().catch(() => {}))
+  return {
+    client: createTRPCClient<LinkRouter>({ links: [wsLink({ client: socket })] }),
+    signal: ended.signal,
+    close,
+  }
+}

@@ -1,0 +1,82 @@
+import { once } from 'node:events'
+import {
+  type ClientRequest,
+  type IncomingMessage,
+  type RequestOptions,
+  request as httpRequest,
+} from 'node:http'
+import { request as httpsRequest } from 'node:https'
+import { Readable } from 'node:stream'
+import { json } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type ErrorCode, HTTP_STATUS, PaddockError } from '@paddock/contracts/errors'
+import { GATEWAY_HEADER } from '@paddock/contracts/protocol/handshake'
+import { z } from 'zod'
+
+/** A node's server, and its credential there. */
+export interface Server {
+  url: string
+  credential: string
+}
+
+export interface ServerRequest extends Pick<RequestOptions, 'method' | 'signal' | 'agent' | 'timeout'> {
+  headers?: Record<string, string>
+  body?: Buffer | string | Readable
+}
+
+/** On `node:http`, because loading `fetch` would cost an idle node a tenth of its memory. */
+export function startRequest(
+  { url, credential }: Server,
+  path: string,
+  { body, headers, ...options }: ServerRequest,
+): ClientRequest {
+  const send = url.startsWith('https:') ? httpsRequest : httpRequest
+  const request = send(url + path, {
+    ...options,
+    headers: { ...headers, authorization: `Bearer ${credential}` },
+  })
+  if (body instanceof Readable) body.on('error', (error) => request.destroy(error)).pipe(request)
+  else request.end(body)
+  return request
+}
+
+export async function requestServer(
+  server: Server,
+  path: string,
+  options: ServerRequest,
+): Promise<IncomingMessage> {
+  // Later faults surface on the reply, so the request needs no more than a listener.
+  const request = startRequest(server, path, options).on('error', () => {})
+  const [reply] = (await once(request, 'response')) as [IncomingMessage]
+  return reply
+}
+
+/** The same, but while the server is restarting or out of reach it waits and tries again, until `signal` aborts. */
+export async function requestPatiently(
+  server: Server,
+  path: string,
+  options: ServerRequest & { body?: Buffer | string; signal: AbortSignal },
+): Promise<IncomingMessage> {
+  for (let pause = 50; ; pause = Math.min(pause * 2, 2000)) {
+    const reply = await requestServer(server, path, options).catch(() => null)
+    const isAway = [502, 503, 504].includes(reply?.statusCode ?? 503) && !reply?.headers[GATEWAY_HEADER]
+    if (reply && !isAway) return reply
+    reply?.resume()
+    await sleep(pause, undefined, { signal: options.signal })
+  }
+}
+
+const refusalSchema = z.object({
+  error: z.object({ code: z.enum(Object.keys(HTTP_STATUS) as ErrorCode[]), message: z.string() }),
+})
+
+/** The server's own words if it gave any. A status alone may be a proxy's, so it is never taken as final. */
+export async function refusalIn(reply: IncomingMessage): Promise<PaddockError> {
+  const refusal = refusalSchema.safeParse(await json(reply).catch(() => null)).data?.error
+  if (refusal) return new PaddockError(refusal.code, refusal.message)
+  const redirect = reply.headers.location ? `, pointing to ${reply.headers.location}` : ''
+  return new PaddockError(
+    'unavailable',
+    `Something other than Paddock answered, with status ${reply.statusCode}${redirect}. Check the URL, and any proxy in front of the server.`,
+  )
+}

@@ -1,0 +1,109 @@
+import type { NodeReport } from '@paddock/contracts/protocol/desired-state'
+import type { Chunk } from '@paddock/contracts/protocol/live'
+import { createGate } from '../gate'
+import type { Outbox } from '../store/outbox'
+import type { Connection } from './connect'
+
+/** All that goes up the link. One request of each kind is in flight at a time, and what waits is batched. */
+export interface Uplink {
+  /** Something may be ready to send. */
+  wake: () => void
+  /** Dropped while there is no link: a reader that misses text asks for the draft. */
+  chunk: (chunk: Chunk) => void
+  confirm: (commandId: string) => void
+  reportChanged: () => void
+  /** Sends events until the server has them all. */
+  flush: (connection: Connection) => Promise<void>
+  /** Sends everything as it comes, until the connection ends. */
+  pump: (
+    connection: Connection,
+    source: { report: () => NodeReport | null; reported: () => void },
+  ) => Promise<never>
+  /** Resolves once the server has every event. */
+  drained: (signal: AbortSignal) => Promise<void>
+}
+
+export function createUplink(outbox: Outbox): Uplink {
+  const gate = createGate()
+  /** Each chunk waits for the events that came before it, so that readers see a turn in its true order. */
+  let chunks: { chunk: Chunk; after: number }[] | null = null
+  let confirmations: string[] = []
+  let reportIsStale = false
+  let acknowledged = 0
+
+  async function sendChunks({ client }: Connection): Promise<void> {
+    const ready = chunks?.filter(({ after }) => after <= acknowledged) ?? []
+    if (ready.length === 0) return
+    chunks?.splice(0, ready.length)
+    await client.chunks.mutate(ready.map(({ chunk }) => chunk))
+  }
+
+  async function flush(connection: Connection): Promise<void> {
+    for (let batch = outbox.nextBatch(); batch; batch = outbox.nextBatch()) {
+      await Promise.all([sendChunks(connection), connection.client.events.mutate(batch)])
+      outbox.acknowledge(batch)
+      acknowledged = batch.entries.at(-1)?.n ?? acknowledged
+    }
+    acknowledged = Math.max(acknowledged, outbox.head())
+    gate.changed()
+  }
+
+  async function repeat(
+    { signal }: Connection,
+    isDue: () => boolean,
+    send: () => Promise<void>,
+  ): Promise<never> {
+    for (;;) {
+      await gate.until(isDue, signal)
+      await send()
+    }
+  }
+
+  return {
+    flush,
+    wake: gate.changed,
+    drained: (signal) => gate.until(() => acknowledged >= outbox.head(), signal),
+    chunk(chunk) {
+      const last = chunks?.at(-1)?.chunk
+      if (last?.part === chunk.part && last.offset + last.text.length === chunk.offset)
+        last.text += chunk.text
+      else chunks?.push({ chunk: { ...chunk }, after: outbox.head() })
+      gate.changed()
+    },
+    confirm(commandId) {
+      confirmations.push(commandId)
+      gate.changed()
+    },
+    reportChanged() {
+      reportIsStale = true
+      gate.changed()
+    },
+    pump(connection, { report, reported }) {
+      chunks = []
+      confirmations = []
+      connection.signal.addEventListener('abort', () => (chunks = null))
+      const { client } = connection
+      return Promise.race([
+        repeat(
+          connection,
+          () => Boolean(chunks?.length) || acknowledged < outbox.head(),
+          () => (acknowledged < outbox.head() ? flush(connection) : sendChunks(connection)),
+        ),
+        repeat(
+          connection,
+          () => confirmations.length > 0,
+          () => client.received.mutate({ ids: confirmations.splice(0) }),
+        ),
+        repeat(
+          connection,
+          () => reportIsStale,
+          async () => {
+            reportIsStale = false
+            const current = report()
+            if (current) await client.report.mutate(current).then(reported)
+          },
+        ),
+      ])
+    },
+  }
+}

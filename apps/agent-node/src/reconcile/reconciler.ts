@@ -1,0 +1,182 @@
+import { isDeepStrictEqual } from 'node:util'
+import { PaddockError, type Problem, ProblemError, messageOf } from '@paddock/contracts/errors'
+import { type Lends, lendsSchema } from '@paddock/contracts/lends'
+import { idSchema } from '@paddock/contracts/names'
+import type {
+  AgentCondition,
+  DesiredAgent,
+  DesiredState,
+  NodeReport,
+} from '@paddock/contracts/protocol/desired-state'
+import type { Sandbox } from '@paddock/plugin-kit/sandbox'
+import { writeAgentLog } from '../agent-log'
+import { createGate } from '../gate'
+import { readLends } from '../lending/lends-file'
+import { findToolchains } from '../lending/toolchains'
+import type { NodePaths } from '../paths'
+import { prepareFolder } from '../sandbox/prepare-folder'
+import type { Outbox } from '../store/outbox'
+import { type ResolvedAgent, resolveAgent } from './resolve-agent'
+
+/** How an agent stands once its node has done all it can about it. */
+export type Standing =
+  | { state: 'ready'; agent: ResolvedAgent }
+  | { state: 'failed'; problem: Problem }
+  | { state: 'stopped' }
+  | { state: 'removed' }
+
+/** Brings the agents on this machine to the state that the server wants, and says how far it got. */
+export interface Reconciler {
+  desire: (state: DesiredState) => void
+  /** Looks at the machine again, after its lends or its sandbox may have changed. */
+  recheck: () => Promise<void>
+  report: () => NodeReport | null
+  /** Waits while the agent is being prepared. */
+  standingOf: (agentId: string, signal: AbortSignal) => Promise<Standing>
+  /** As the disk is now. Throws for an agent that is not on this node. */
+  resolve: (agentId: string) => Promise<ResolvedAgent>
+  close: () => void
+}
+
+interface Parts {
+  paths: NodePaths
+  backend: string
+  sandbox: Sandbox
+  outbox: Outbox
+  reportChanged: () => void
+  settled: (agentId: string, standing: Standing) => void
+}
+
+interface Entry {
+  desired: DesiredAgent
+  work: AbortController
+  folder: string | null
+  /** Null while it is being prepared. */
+  standing: Exclude<Standing, { state: 'removed' }> | null
+}
+
+function problemOf(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem
+  return {
+    code: 'prepare_failed',
+    cause: messageOf(error).slice(0, 5000),
+    cure: 'Mend that on the node, then start the agent again.',
+  }
+}
+
+export async function createReconciler(parts: Parts): Promise<Reconciler> {
+  const { paths, backend, sandbox, outbox } = parts
+  const entries = new Map<string, Entry>()
+  const gate = createGate()
+  let generation: number | null = null
+
+  async function survey(): Promise<Omit<NodeReport, 'generation' | 'agents'>> {
+    // Unreadable lends lend nothing. Each agent then fails with the cause.
+    const lends: Lends = await readLends(paths).catch(() => lendsSchema.parse({}))
+    const toolchainsFound = (await findToolchains()).map(({ name }) => name)
+    return { lends, toolchainsFound, sandbox: { backend, problem: await sandbox.check() } }
+  }
+  let machine = await survey()
+
+  async function prepare(entry: Entry): Promise<NonNullable<Entry['standing']>> {
+    const { desired, work } = entry
+    if (desired.wanted === 'stopped') return { state: 'stopped' }
+    if (machine.sandbox.problem) return { state: 'failed', problem: machine.sandbox.problem }
+    const agent = await resolveAgent(paths, desired)
+    entry.folder = agent.plan.folder
+    await prepareFolder(sandbox, {
+      ...agent,
+      paths,
+      signal: work.signal,
+      log: (line) => writeAgentLog(paths, desired.id, line),
+      logEgress: (egress) => outbox.append({ kind: 'egress', agentId: desired.id, entry: egress }),
+    })
+    return { state: 'ready', agent }
+  }
+
+  async function converge(desired: DesiredAgent): Promise<void> {
+    const before = entries.get(desired.id)
+    before?.work.abort()
+    const entry: Entry = {
+      desired,
+      work: new AbortController(),
+      folder: before?.folder ?? null,
+      standing: null,
+    }
+    entries.set(desired.id, entry)
+    const standing = await prepare(entry).catch(
+      (error: unknown) => ({ state: 'failed', problem: problemOf(error) }) as const,
+    )
+    if (entry.work.signal.aborted) return
+
+    entry.standing = standing
+    const detail = standing.state === 'failed' ? `: ${standing.problem.cause}` : '.'
+    if (standing.state === 'failed' || standing.state !== before?.standing?.state) {
+      writeAgentLog(
+        paths,
+        desired.id,
+        `The agent ${standing.state === 'failed' ? 'cannot run' : `is ${standing.state}`}${detail}`,
+      )
+    }
+    parts.settled(desired.id, standing)
+    parts.reportChanged()
+    gate.changed()
+  }
+
+  function conditionOf({ desired, standing, folder }: Entry): AgentCondition {
+    const problem = standing?.state === 'failed' ? standing.problem : null
+    return {
+      agentId: desired.id,
+      revision: desired.revision,
+      state: standing?.state ?? 'preparing',
+      folder,
+      problem,
+    }
+  }
+
+  let surveying = Promise.resolve()
+  return {
+    desire(state) {
+      generation = state.generation
+      // An id names a folder here, so not even the server may send one that is a path.
+      const wanted = new Map(
+        state.agents.filter(({ id }) => idSchema.safeParse(id).success).map((agent) => [agent.id, agent]),
+      )
+      for (const [id, { work }] of entries) {
+        if (wanted.has(id)) continue
+        // Its folder stays: a server that was restored from a backup omits agents too.
+        work.abort()
+        entries.delete(id)
+        parts.settled(id, { state: 'removed' })
+      }
+      for (const desired of wanted.values()) {
+        if (!isDeepStrictEqual(entries.get(desired.id)?.desired, desired)) void converge(desired)
+      }
+      parts.reportChanged()
+      gate.changed()
+    },
+    recheck() {
+      surveying = surveying.then(async () => {
+        const before = machine
+        machine = await survey()
+        if (isDeepStrictEqual(before, machine)) return
+        for (const { desired } of [...entries.values()]) void converge(desired)
+        parts.reportChanged()
+      })
+      return surveying
+    },
+    report: () =>
+      generation === null ? null : { ...machine, generation, agents: [...entries.values()].map(conditionOf) },
+    async standingOf(agentId, signal) {
+      await gate.until(() => generation !== null && entries.get(agentId)?.standing !== null, signal)
+      return entries.get(agentId)?.standing ?? { state: 'removed' }
+    },
+    async resolve(agentId) {
+      const entry = entries.get(agentId)
+      if (!entry)
+        throw new PaddockError('unavailable', 'The node has not taken this agent yet. Try again in a moment.')
+      return resolveAgent(paths, entry.desired)
+    },
+    close: () => entries.forEach(({ work }) => work.abort()),
+  }
+}

@@ -1,0 +1,28 @@
+import { z } from 'zod'
+import type { BridgeTool } from './tool'
+
+const OTHER_HOSTS = { ask: 'a person is asked first', deny: 'refused', allow: 'allowed, if public' }
+
+const list = (items: (string | number)[]): string => items.join(', ') || 'none'
+
+export const sandboxRules: BridgeTool = {
+  name: 'sandbox_rules',
+  description:
+    'Lists what your sandbox may read, write and connect to. Use it when something is refused or missing.',
+  input: z.object({}),
+  readOnly: true,
+  async run(_input, context) {
+    const { spec, desired, plan, lends } = context.agent()
+    const { allow, other } = spec.network
+    return [
+      `Your folder: ${plan.folder}${plan.folderReadOnly ? ' (read-only)' : ''}`,
+      `Also writable: your home, /tmp, ${list(spec.files.write)}`.replace(/, none$/, ''),
+      `Also readable: system programs, ${list(spec.files.read)}`.replace(/, none$/, ''),
+      `Toolchains: ${list(plan.toolchains)}`,
+      `Allowed hosts: ${list(other === 'deny' ? allow : [...allow, ...desired.grantedHosts])}`,
+      `Any other host: ${OTHER_HOSTS[other]}`,
+      `Ports lent on the machine's localhost: ${list(lends.ports)}`,
+      `Private network: ${lends.lan ? 'lent' : 'not lent'}`,
+    ].join('\n')
+  },
+}

@@ -1,0 +1,77 @@
+import { once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { StopReason } from '@agentclientprotocol/sdk'
+import { describeProblem, messageOf } from '@paddock/contracts/errors'
+import type { Server } from '../link/server-http'
+import type { NodePaths } from '../paths'
+import type { Reconciler } from '../reconcile/reconciler'
+import type { Ending } from '../store/turn-ledger'
+import type { AwakeThreads, Lease } from './awake-threads'
+import { buildPrompt } from './build-prompt'
+import type { Turn } from './turn'
+
+/** How long a harness gets to obey a cancel before its sandbox is ended under it. */
+const CANCEL_GRACE_MS = 700
+
+const ENDINGS: Record<StopReason, Ending> = {
+  end_turn: { status: 'completed' },
+  cancelled: { status: 'stopped' },
+  max_tokens: {
+    status: 'failed',
+    reason: 'The reply reached its output limit. Ask it to go on, or raise [model] max_output_tokens.',
+  },
+  max_turn_requests: { status: 'failed', reason: 'The turn reached its step limit. Ask it to go on.' },
+  refusal: { status: 'failed', reason: 'The model refused to answer. Put the request another way.' },
+}
+
+export interface TurnParts {
+  paths: NodePaths
+  server: Server
+  threads: AwakeThreads
+  standingOf: Reconciler['standingOf']
+}
+
+/** Runs a turn until it has an ending, which is then the reason of its signal. `begin` is called before anything runs. */
+export async function runTurn(parts: TurnParts, turn: Turn, begin: () => void): Promise<void> {
+  let lease: Lease | undefined
+  try {
+    const standing = await parts.standingOf(turn.origin.agentId, turn.signal)
+    if (standing.state === 'failed')
+      return turn.end({ status: 'failed', reason: describeProblem(standing.problem) })
+    if (standing.state !== 'ready')
+      return turn.end({ status: 'stopped', reason: `The agent was ${standing.state}.` })
+
+    lease = await parts.threads.lease(turn, standing.agent)
+    // The agent may have changed while this turn waited for room.
+    parts.threads.follow(turn.origin.agentId, await parts.standingOf(turn.origin.agentId, turn.signal))
+    turn.signal.throwIfAborted()
+    begin()
+    await converse(parts, turn, lease)
+  } catch (error) {
+    turn.end({ status: 'failed', reason: messageOf(error).slice(0, 10_000) })
+  } finally {
+    turn.transcript.close()
+    lease?.release()
+  }
+}
+
+async function converse(parts: TurnParts, turn: Turn, lease: Lease): Promise<void> {
+  const { session, process: harness, explain } = await lease.wake()
+  const prompt = await buildPrompt(parts, turn, session.takesImages)
+  turn.signal.throwIfAborted()
+
+  const reply = session.prompt(prompt).then(
+    (reason) => ENDINGS[reason],
+    async (error: unknown): Promise<Ending> => ({
+      status: 'failed',
+      reason: messageOf(await explain(error)).slice(0, 10_000),
+    }),
+  )
+  const ending = await Promise.race([reply, once(turn.signal, 'abort').then(() => null)])
+  if (ending) return turn.end(ending)
+
+  // A stop must leave nothing running, whatever the harness does about it.
+  session.cancel()
+  const obeyed = await Promise.race([reply, sleep(CANCEL_GRACE_MS)])
+  if (!obeyed || (await harness.otherProcesses()).length > 0) await lease.sleep('its turn was cut short')
+}

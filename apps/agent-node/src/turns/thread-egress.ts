@@ -1,0 +1,45 @@
+import { describeProblem } from '@paddock/contracts/errors'
+import { NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
+import { type Egress, createEgress } from '../egress/create-egress'
+import type { Outbox } from '../store/outbox'
+import type { DoorContext } from './door-context'
+import type { Answer, Turn } from './turn'
+
+/** Questions beyond this in one turn are refused unasked, so that a loop cannot flood the inbox. */
+const MAX_QUESTIONS = 50
+
+/** A thread's way out, which puts unlisted hosts to a person. One answer holds for that host for the rest of the turn. */
+export function createThreadEgress({ agent, turn: currentTurn }: DoorContext, outbox: Outbox): Egress {
+  const answers = new WeakMap<Turn, Map<string, Promise<Answer>>>()
+  const told = new WeakMap<Turn, Set<string>>()
+
+  return createEgress({
+    rules() {
+      const { spec, desired, lends } = agent()
+      const { allow, other } = spec.network
+      return { allow: other === 'deny' ? allow : [...allow, ...desired.grantedHosts], other, lends }
+    },
+    async ask(host, port) {
+      const turn = currentTurn()
+      if (!turn) return { allowed: false, reason: 'No turn is running, so there is nobody to ask.' }
+      const asked = answers.get(turn) ?? new Map<string, Promise<Answer>>()
+      const key = `${host}:${port}`
+      const earlier = asked.get(key)
+      if (earlier) return earlier
+      if (asked.size >= MAX_QUESTIONS)
+        return { allowed: false, reason: `This turn has asked about ${MAX_QUESTIONS} hosts already.` }
+      const answer = turn.ask({ tool: NETWORK_TOOL, input: { host, port }, readOnly: false })
+      answers.set(turn, asked.set(key, answer))
+      return answer
+    },
+    log: (entry) => outbox.append({ kind: 'egress', agentId: agent().desired.id, entry }),
+    onNotLent(problem) {
+      const turn = currentTurn()
+      if (!turn) return
+      const causes = told.get(turn) ?? new Set()
+      if (causes.has(problem.cause) || causes.size >= MAX_QUESTIONS) return
+      told.set(turn, causes.add(problem.cause))
+      turn.say({ type: 'notice', level: 'warning', text: describeProblem(problem) })
+    },
+  })
+}

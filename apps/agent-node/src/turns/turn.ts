@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto'
+import { LIMITS, formatBytes } from '@paddock/contracts/limits'
+import type { TurnOrigin } from '@paddock/contracts/protocol/commands'
+import type { ApprovalRequest } from '@paddock/contracts/protocol/node-events'
+import type { ReportedEvent } from '@paddock/contracts/thread-events'
+import type { Uplink } from '../link/uplink'
+import type { Outbox } from '../store/outbox'
+import type { Ending } from '../store/turn-ledger'
+import { fitEvent, fits } from './fit-event'
+import { type Transcript, createTranscript } from './transcript'
+
+export interface Answer {
+  allowed: boolean
+  /** Why not, in words for the model. */
+  reason?: string
+}
+
+/** One turn, as the things that take part in it see it: the harness, and the sandbox's three doors. */
+export interface Turn {
+  id: string
+  origin: TurnOrigin
+  transcript: Transcript
+  /** Aborts when the turn is cut short or has ended. Its reason is then the `Ending`. */
+  signal: AbortSignal
+  /** The first ending stands. */
+  end: (ending: Ending) => void
+  say: (event: ReportedEvent) => void
+  /** Puts a call to the server, which alone decides. The end of the turn is a no. */
+  ask: (request: Omit<ApprovalRequest, 'id'>) => Promise<Answer>
+  answer: (approvalId: string, answer: Answer) => void
+}
+
+const OVER: Answer = { allowed: false, reason: 'The turn has ended.' }
+
+export function createTurn(
+  id: string,
+  origin: TurnOrigin,
+  { outbox, uplink }: { outbox: Outbox; uplink: Uplink },
+): Turn {
+  const ended = new AbortController()
+  const waiting = new Map<string, (answer: Answer) => void>()
+  const write = (event: ReportedEvent): void =>
+    outbox.append({ kind: 'thread', turnId: id, event: fitEvent(event) })
+  const transcript = createTranscript(
+    { turnId: id, threadId: origin.threadId },
+    { write, chunk: uplink.chunk },
+  )
+
+  return {
+    id,
+    origin,
+    transcript,
+    signal: ended.signal,
+    end(ending) {
+      ended.abort(ending)
+      for (const resolve of waiting.values()) resolve(OVER)
+    },
+    say(event) {
+      transcript.finishText()
+      write(event)
+    },
+    async ask(call) {
+      if (ended.signal.aborted) return OVER
+      const whole = { ...call, id: randomUUID(), tool: call.tool.slice(0, 200) }
+      const request = fits(whole) ? whole : { ...whole, diffs: undefined }
+      // Cutting it would have someone approve a thing that they could not see.
+      if (!fits(request)) {
+        return {
+          allowed: false,
+          reason: `The call is over ${formatBytes(LIMITS.eventBytes)}, too large to review. Do it in parts.`,
+        }
+      }
+      const answered = new Promise<Answer>((resolve) => waiting.set(request.id, resolve))
+      outbox.append({ kind: 'approval', turnId: id, request })
+      return answered.finally(() => waiting.delete(request.id))
+    },
+    answer: (approvalId, answer) => waiting.get(approvalId)?.(answer),
+  }
+}
