@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { PaddockError } from '@paddock/contracts/errors'
+import { note } from '../terminal/output'
+import { problemText } from '../terminal/problem'
+import type { Outputs, Server } from './client'
+import { outlastRestart } from './outlast-restart'
+
+const QUIET_MS = 2000
+const LONGEST_PAUSE_MS = 500
+
+/** Waits until the node has taken a change. If it cannot, the error says why, after `saved`. */
+export async function settleAgent(
+  { api }: Server,
+  name: string,
+  saved: string,
+): Promise<Outputs['agents']['get']> {
+  const progress = setTimeout(
+    () => note(`Waiting for the node of ${name}. Cloning can take a while.`),
+    QUIET_MS,
+  )
+  try {
+    for (let pause = 25; ; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
+      const agent = await outlastRestart(() => api.agents.get.query({ name }))
+      const { status, problem } = agent
+      if (status === 'ready' || status === 'stopped') return agent
+      if (status === 'failed' || status === 'offline') {
+        const state = status === 'failed' ? 'has failed' : 'is waiting for its node'
+        throw new PaddockError(
+          'conflict',
+          `${saved}, but ${name} ${state}. ${problem ? problemText(problem) : ''}`,
+        )
+      }
+      await sleep(pause)
+    }
+  } finally {
+    clearTimeout(progress)
+  }
+}

@@ -1,0 +1,35 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { VERSION } from '@paddock/contracts/version'
+import type { RunningServer } from '@paddock/web/bundle'
+import { printResult } from '../terminal/output'
+import { shellWord } from '../terminal/problem'
+import { BIN } from './bundles'
+
+function isOnPath(): boolean {
+  const found = (process.env.PATH ?? '')
+    .split(delimiter)
+    // npm and npx add these for one command, and the user's next shell will not have them.
+    .filter((folder) => !folder.endsWith('node_modules/.bin'))
+    .map((folder) => join(folder, 'paddock'))
+    .find((path) => existsSync(path))
+  return found !== undefined && realpathSync(found) === BIN
+}
+
+export function printBanner({ publicUrl, setupUrl, database }: RunningServer): void {
+  const lines = [
+    '',
+    `Paddock ${VERSION} is running, on ${database === 'embedded' ? 'its embedded database' : database}.`,
+    '',
+    setupUrl ? 'Open this one-time link to create the owner account:' : 'Open the dashboard:',
+    `  ${setupUrl ?? publicUrl}`,
+    '',
+    'To use the CLI, in another terminal:',
+    // Quoted twice, because the shell reads an alias once when it is defined and again when it is used.
+    ...(isOnPath() ? [] : [`  alias paddock=${shellWord(shellWord(BIN))}`]),
+    `  paddock login ${publicUrl}`,
+    '',
+    'Ctrl-C stops it.',
+  ]
+  printResult({ url: publicUrl, setupUrl }, lines.join('\n'))
+}

@@ -1,0 +1,45 @@
+import { VERSION } from '@paddock/contracts/version'
+import { Command } from 'commander'
+import { flags } from './terminal/flags'
+
+interface Noun {
+  /** The commands that its file adds. */
+  names: string[]
+  load: () => Promise<{ addCommands: (program: Command) => void }>
+}
+
+export const NOUNS: Noun[] = [
+  { names: ['up', 'server'], load: () => import('./commands/server') },
+  { names: ['login', 'logout', 'whoami', 'password', 'session'], load: () => import('./commands/account') },
+  { names: ['node'], load: () => import('./commands/node') },
+  { names: ['provider'], load: () => import('./commands/provider') },
+  { names: ['agent'], load: () => import('./commands/agent') },
+  { names: ['ask', 'chat'], load: () => import('./commands/turn') },
+  { names: ['thread'], load: () => import('./commands/thread') },
+  { names: ['approval'], load: () => import('./commands/approval') },
+  { names: ['file'], load: () => import('./commands/file') },
+  { names: ['usage'], load: () => import('./commands/usage') },
+  { names: ['audit'], load: () => import('./commands/audit') },
+  { names: ['doctor'], load: () => import('./commands/doctor') },
+  { names: ['admin'], load: () => import('./commands/admin') },
+]
+
+/** Loads only the command that is named, which keeps starts quick and the node small. Else, the whole tree. */
+export async function buildProgram(name?: string): Promise<Command> {
+  const program = new Command('paddock')
+    .description("Run a team's AI agents on the team's own machines.")
+    .option('--json', 'print one JSON value, or one object a line for a stream')
+    .option('-y, --yes', 'confirm without asking; it never answers an agent’s approval')
+    .option('--verbose', 'show the stack trace of an error')
+    .version(VERSION, '--version', 'print the version')
+    .helpOption('-h, --help', 'show help')
+    .helpCommand('help [command]', 'Show help for a command.')
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride()
+    .hook('preAction', (root) => void Object.assign(flags, root.opts()))
+
+  const named = NOUNS.filter(({ names }) => names.some((each) => each === name))
+  for (const { load } of named.length > 0 ? named : NOUNS) (await load()).addCommands(program)
+  return program
+}

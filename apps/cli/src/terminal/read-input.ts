@@ -1,0 +1,67 @@
+import { open } from 'node:fs/promises'
+import type { Readable } from 'node:stream'
+import { PaddockError, messageOf, systemCodeOf } from '@paddock/contracts/errors'
+import { formatBytes } from '@paddock/contracts/limits'
+import { askSecret, canAsk } from './prompts'
+import { UsageError } from './usage-error'
+
+const MAX_SECRET_BYTES = 16 * 1024
+
+export interface Limit {
+  bytes: number
+  /** Starts the sentence that states the limit, such as "A spec". */
+  of: string
+}
+
+export interface Input {
+  /** For messages. */
+  name: string
+  stream: Readable
+}
+
+function tooLarge(name: string, limit: Limit): PaddockError {
+  return new PaddockError('too_large', `${name}: ${limit.of} may be at most ${formatBytes(limit.bytes)}.`)
+}
+
+/** Opens a file, or stdin for `-`. A file that is over the limit is refused unread. */
+export async function openInput(path: string, limit: Limit): Promise<Input> {
+  if (path === '-') return { name: 'stdin', stream: process.stdin }
+  const file = await open(path).catch((cause: unknown) => {
+    const reason = systemCodeOf(cause) === 'ENOENT' ? 'There is no such file' : messageOf(cause)
+    throw new PaddockError('invalid', `${path}: ${reason}. Check the path.`, { cause })
+  })
+  const stats = await file.stat()
+  if (!stats.isDirectory() && stats.size <= limit.bytes)
+    return { name: path, stream: file.createReadStream() }
+  await file.close()
+  if (stats.isDirectory()) throw new PaddockError('invalid', `${path}: This is a folder. Name a file.`)
+  throw tooLarge(path, limit)
+}
+
+export async function readText(path: string, limit: Limit): Promise<{ name: string; text: string }> {
+  const { name, stream } = await openInput(path, limit)
+  const chunks: Buffer[] = []
+  let bytes = 0
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    bytes += chunk.length
+    if (bytes > limit.bytes) throw tooLarge(name, limit)
+    chunks.push(chunk)
+  }
+  try {
+    return { name, text: new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)) }
+  } catch (cause) {
+    const message = `${name}: This is not UTF-8 text; it may be UTF-16 or Latin-1. Save it as UTF-8.`
+    throw new PaddockError('invalid', message, { cause })
+  }
+}
+
+/** From stdin, without the line ends around it. A terminal would echo it, so there it is asked for. */
+export async function readSecret(what: string): Promise<string> {
+  const given = canAsk()
+    ? await askSecret(`Enter the ${what}`)
+    : (await readText('-', { bytes: MAX_SECRET_BYTES, of: `The ${what}` })).text
+  const secret = given.replaceAll(/^[\r\n]+|[\r\n]+$/g, '')
+  if (!secret.trim())
+    throw new UsageError(`No ${what} was given. Pipe it to stdin, or type it on a terminal.`)
+  return secret
+}

@@ -1,0 +1,65 @@
+import { messageOf } from '@paddock/contracts/errors'
+import type { ThreadEvent } from '@paddock/contracts/thread-events'
+import type { Server } from '../api/client'
+import { outlastRestart } from '../api/outlast-restart'
+import { canAsk } from '../terminal/prompts'
+import { type ApprovalRequest, askApproval, describeRequest } from './ask-approval'
+import type { TurnPrinter } from './print-turn'
+
+type TurnEnd = Extract<ThreadEvent, { type: 'turn_end' }>
+
+interface Showing {
+  server: Server
+  printer: TurnPrinter
+  /** Ctrl-C at a question, where the terminal sends no signal. */
+  onInterrupt: () => void
+}
+
+async function handleRequest(
+  { server, printer, onInterrupt }: Showing,
+  request: ApprovalRequest,
+  settled: AbortSignal,
+): Promise<void> {
+  const { id } = request
+  printer.aside(describeRequest(request))
+  if (!canAsk()) {
+    return printer.aside(
+      `Waiting for an answer, in the dashboard or with one of:\n  paddock approval allow ${id}\n  paddock approval deny ${id}`,
+    )
+  }
+  const choice = await askApproval(request, settled)
+  if (!choice) return settled.aborted ? undefined : onInterrupt()
+  const answer = { id, decision: choice === 'deny' ? 'deny' : 'allow', always: choice === 'always' } as const
+  try {
+    await outlastRestart(() => server.api.approvals.answer.mutate(answer))
+  } catch (error) {
+    printer.aside(`${messageOf(error)}\nIf it is still open, \`paddock approval list\` shows it.`)
+  }
+}
+
+/**
+ * Prints a turn and asks about its approvals, one at a time. Events are read on while a question is up,
+ * so that someone else's answer takes it away, but their printing waits its turn behind it.
+ */
+export async function showTurn(events: AsyncIterable<ThreadEvent>, showing: Showing): Promise<TurnEnd> {
+  const open = new Map<string, AbortController>()
+  let screen = Promise.resolve()
+  try {
+    for await (const event of events) {
+      screen = screen.then(() => showing.printer.event(event))
+      if (event.type === 'turn_end') return event
+      if (event.type === 'permission_answer') open.get(event.id)?.abort()
+      if (event.type === 'permission_request') {
+        const settled = new AbortController()
+        open.set(event.id, settled)
+        screen = screen.then(() =>
+          settled.signal.aborted ? undefined : handleRequest(showing, event, settled.signal),
+        )
+      }
+    }
+    throw new Error('The events ended before the turn did.')
+  } finally {
+    for (const question of open.values()) question.abort()
+    await screen
+  }
+}

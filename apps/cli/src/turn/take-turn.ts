@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto'
+import { messageOf } from '@paddock/contracts/errors'
+import type { ThreadEvent } from '@paddock/contracts/thread-events'
+import type { Outputs, Server } from '../api/client'
+import { outlastRestart } from '../api/outlast-restart'
+import { watchThread } from '../api/watch-thread'
+import { exitWhenFlushed } from '../terminal/output'
+import { ownEvents } from './own-events'
+import { createTurnPrinter } from './print-turn'
+import { showTurn } from './show-turn'
+
+export interface Message {
+  agent: string
+  thread: string | undefined
+  text: string
+  attachments?: string[]
+}
+
+interface TakenTurn {
+  thread: string
+  end: Extract<ThreadEvent, { type: 'turn_end' }>
+}
+
+/** Sends a message and shows its turn to the end. Ctrl-C stops the turn, and a second one leaves. */
+export async function takeTurn(server: Server, message: Message): Promise<TakenTurn> {
+  const { turns } = server.api
+  const printer = createTurnPrinter()
+  // The same id on every try, so that a lost reply cannot double the message.
+  const input = { ...message, requestId: randomUUID() }
+  const sending = outlastRestart(() => turns.send.mutate(input), { firstContact: true })
+
+  const stop = ({ threadId, turn }: Outputs['turns']['send']): Promise<unknown> =>
+    outlastRestart(() => turns.stop.mutate({ thread: { id: threadId }, turn }))
+  let interrupted = false
+  function onInterrupt(): void {
+    if (interrupted) {
+      printer.aside('Left without waiting. `paddock thread list` shows whether the turn still runs.')
+      process.exitCode = 1
+      return void exitWhenFlushed()
+    }
+    interrupted = true
+    printer.aside('Stopping the turn. Press Ctrl-C again to leave without waiting.')
+    sending.then(stop).catch((error: unknown) => printer.aside(messageOf(error)))
+  }
+
+  process.on('SIGINT', onInterrupt)
+  try {
+    const { thread, threadId, turn, seq, ahead } = await sending
+    if (message.thread === undefined)
+      printer.aside(`New thread ${thread}. Continue it with --thread ${thread}.`)
+    if (ahead > 0) printer.aside(`Waiting for ${ahead} earlier in this thread to finish.`)
+    const events = ownEvents(watchThread(server, threadId, seq - 1), turn)
+    return { thread, end: await showTurn(events, { server, printer, onInterrupt }) }
+  } finally {
+    process.off('SIGINT', onInterrupt)
+  }
+}
