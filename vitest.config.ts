@@ -1,11 +1,27 @@
 import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
 
+/** These drive the built product, once on the embedded database and once on PostgreSQL with Redis. */
+const INTEGRATION = ['e2e/{integration,faults}/*.test.ts']
+
 export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('apps/web/src', import.meta.url)) } },
   test: {
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
-    projects: [{ extends: true, test: { name: 'unit', include: ['{apps,packages,scripts}/**/*.test.ts'] } }],
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    maxWorkers: 2,
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['{apps,packages,scripts}/**/*.test.ts'] } },
+      { extends: true, test: { name: 'embedded', include: INTEGRATION } },
+      {
+        extends: true,
+        test: {
+          name: 'postgres',
+          include: [...INTEGRATION, 'e2e/several-servers/*.test.ts'],
+          env: { TEST_MODE: 'postgres' },
+          globalSetup: 'e2e/support/shared-services.ts',
+        },
+      },
+    ],
   },
 })

@@ -1,14 +1,6 @@
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
-import { fileURLToPath } from 'node:url'
+import { findProgram } from '../../scripts/setup/find-program.mjs'
 
-const TOOLS = fileURLToPath(new URL('../../.tools/bin', import.meta.url))
-
-/** The path of a program that `npm test` set up, or that is on PATH. */
-export function findProgram(name: string) {
-  const folders = [TOOLS, ...(process.env.PATH ?? '').split(delimiter), '/usr/sbin']
-  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path))
-}
+export { findProgram }
 
 /** For `skipIf`. A laptop skips, and says what for; CI must have everything, so there it throws. */
 export function missing(...programs: string[]) {

@@ -1,8 +1,14 @@
 import { spawn } from 'node:child_process'
 import { type Problem, ProblemError } from '@paddock/contracts/errors'
 import { loadPlugin } from '@paddock/plugin-kit/define-plugin'
-import type { Sandbox } from '@paddock/plugin-kit/sandbox'
+import type { Sandbox, SandboxHost } from '@paddock/plugin-kit/sandbox'
 import { sandboxes } from './plugins'
+
+const host: SandboxHost = {
+  spawn: (command, args, { env, ...options }) =>
+    spawn(command, args, { ...options, env: env as NodeJS.ProcessEnv }),
+  runtime: process.execPath,
+}
 
 /** This machine's sandbox back end. It is handed `spawn` here, and nothing else in the node starts a process. */
 export async function openSandbox(): Promise<{ backend: string; sandbox: Sandbox }> {
@@ -10,7 +16,7 @@ export async function openSandbox(): Promise<{ backend: string; sandbox: Sandbox
   if (entry)
     return {
       backend: entry.manifest.name,
-      sandbox: await loadPlugin(entry, { spawn, runtime: process.execPath }),
+      sandbox: await loadPlugin(entry, host),
     }
 
   const problem: Problem = {

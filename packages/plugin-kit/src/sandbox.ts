@@ -57,7 +57,12 @@ export interface Sandbox {
 }
 
 export interface SandboxHost {
-  spawn: (command: string, args: string[], options: SpawnOptions) => ChildProcess
+  /** `env` is the child's whole environment. */
+  spawn: (
+    command: string,
+    args: string[],
+    options: Omit<SpawnOptions, 'env'> & { env: NodeJS.Dict<string> },
+  ) => ChildProcess
   /** The Node.js binary that runs the node. */
   runtime: string
 }

@@ -11,7 +11,7 @@ export interface DesiredAgent {
   revision: number
   wanted: 'running' | 'stopped'
   /** An `AgentSpec`. The node parses it strictly, and does not start an agent whose spec it cannot read. */
-  spec: unknown
+  spec: object
   /** The wire format that the harness must use. */
   modelApi: ModelApi
   /** Set when the provider runs on this node, which then calls it instead of the gateway. */

@@ -63,7 +63,13 @@ export function describeSandboxProcesses({ run, start, pluginFile }: SandboxRig)
       const { marker, script, env } = detachedSleeper()
       const parent = spawn(process.execPath, ['--input-type=module', '-e', PARENT], {
         cwd: '/',
-        env: { ...env, PATH: process.env.PATH, PLUGIN: pluginFile(), SCRIPT: `${script} wait` },
+        env: {
+          ...env,
+          NODE_ENV: 'test',
+          PATH: process.env.PATH,
+          PLUGIN: pluginFile(),
+          SCRIPT: `${script} wait`,
+        },
         stdio: 'inherit',
       })
       onTestFinished(() => void parent.kill('SIGKILL'))

@@ -2,6 +2,7 @@ import type { DesiredAgent } from '@paddock/contracts/protocol/desired-state'
 import { sharedModelApi, specOf } from '@/features/agents/server'
 import { grantedHosts } from '@/features/approvals/server'
 import type { NodeScope } from '@/features/nodes/server'
+import { fromJson } from '@/platform/db/json'
 
 /** All that a node is told about its agents. No key is in it. */
 export async function desiredAgents({ db, actor, plugins }: NodeScope): Promise<DesiredAgent[]> {
@@ -25,7 +26,7 @@ export async function desiredAgents({ db, actor, plugins }: NodeScope): Promise<
       revision,
       wanted,
       // As stored: the default of a key that only a newer release knows would stop an older node.
-      spec: agent.spec,
+      spec: fromJson<object>(agent.spec),
       modelApi,
       localProvider: provider.onNode ? { kind: provider.kind, baseUrl: provider.baseUrl } : null,
       gitIdentity: { name: spec.git.name ?? name, email: spec.git.email ?? ownerEmail },

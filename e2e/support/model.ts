@@ -1,0 +1,125 @@
+import { EventEmitter, once } from 'node:events'
+import { type IncomingHttpHeaders, type RequestListener, createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { text as readText } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type ChatCompletionRequest, LLMock } from '@copilotkit/aimock'
+
+export const MODEL_KEY = 'sk-test-4f1c9b7e2a6d8035-the-real-key'
+export const MODEL_NAME = 'test-model'
+/** A reply stops after this character until `release` is called. */
+export const HOLD = '⏸'
+
+export async function serve(listener: (...args: Parameters<RequestListener>) => unknown) {
+  const server = createServer((request, response) => void listener(request, response)).listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const { port } = server.address() as AddressInfo
+  return { port, url: `http://127.0.0.1:${port}`, stop: () => void server.close().closeAllConnections() }
+}
+
+const textOf = ({ content }: ChatCompletionRequest['messages'][number]) =>
+  typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('\n')
+
+/**
+ * The user's message is the script. Each line `$ COMMAND` or `call TOOL {json}` is one tool call, in
+ * order; then `say TEXT` is the reply. With no `say`, the reply repeats the last result, or the message.
+ */
+function followScript({ messages }: ChatCompletionRequest, scripts: Map<string, string>) {
+  const asked = messages.findLastIndex((message) => message.role === 'user' && textOf(message).trim())
+  const message = textOf(messages[asked]!)
+  const script = scripts.get(message) ?? message
+  const results = messages.slice(asked).filter(({ role }) => role === 'tool')
+  const calls = [...script.matchAll(/^(?:\$ (.+)|call (\S+) (.+))$/gm)].map(
+    ([, command, name = 'run', input]) => ({
+      name,
+      arguments: input ?? JSON.stringify({ command }),
+    }),
+  )
+  const usage = {
+    prompt_tokens: 100,
+    completion_tokens: 10,
+    input_tokens: 100,
+    output_tokens: 10,
+    promptTokenCount: 100,
+    candidatesTokenCount: 10,
+  }
+  const next = calls[results.length]
+  if (next) return { toolCalls: [next], usage }
+  const last = results.at(-1)
+  return {
+    content: /^say ([^]*)/m.exec(script)?.[1] ?? (last ? `Result: ${textOf(last)}` : `You said: ${message}`),
+    usage,
+  }
+}
+
+/**
+ * A scripted model on every provider's wire format (aimock), behind a front that acts as a provider's
+ * would: it checks the key, and like some real ones it echoes a wrong key back.
+ */
+export async function startModel() {
+  const scripts = new Map<string, string>()
+  const mock = new LLMock({ host: '127.0.0.1', port: 0, chunkSize: 8, journalMaxEntries: 1 })
+  mock.on({ predicate: () => true }, (request) => followScript(request, scripts))
+  await mock.start()
+
+  const requests: { path: string; headers: IncomingHttpHeaders; body: string }[] = []
+  const holds = new EventEmitter().setMaxListeners(0)
+  const settings = { streamMs: 0, needsKey: true, failWith: 0 }
+
+  const front = await serve(async (request, response) => {
+    const { url: path = '', headers } = request
+    const body = await readText(request)
+    requests.push({ path, headers, body })
+    const json = (status: number, value: object) =>
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value))
+
+    const key = String(
+      headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization?.replace('Bearer ', ''),
+    )
+    if (settings.needsKey && key !== MODEL_KEY)
+      return json(401, { error: { message: `Incorrect API key provided: ${key}` } })
+    if (settings.failWith) return json(settings.failWith, { error: { message: `Refused for key ${key}` } })
+    if (request.method === 'GET') {
+      const google = { name: `models/${MODEL_NAME}`, supportedGenerationMethods: ['generateContent'] }
+      return json(
+        200,
+        path.startsWith('/v1beta') ? { models: [google] } : { data: [{ id: MODEL_NAME }], has_more: false },
+      )
+    }
+    if (!`${path} ${body}`.includes(MODEL_NAME)) {
+      return json(404, { error: { message: 'The model does not exist.', code: 'model_not_found' } })
+    }
+
+    const started = performance.now()
+    const reply = await fetch(mock.url + path, { method: 'POST', body })
+    // Gemini itself ends a tool call with STOP. aimock makes up a reason that its clients do not know.
+    const events = (await reply.text()).replaceAll('"FUNCTION_CALL"', '"STOP"').split(/(?<=\n\n)/)
+    response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type')! })
+    let held = false
+    for (const [index, event] of events.entries()) {
+      const due = started + (settings.streamMs * (index + 1)) / events.length - performance.now()
+      if (due > 0) await sleep(due)
+      const released = !held && event.includes(HOLD) ? once(holds, 'release') : undefined
+      held ||= released !== undefined
+      response.write(event)
+      await released
+    }
+    return response.end()
+  })
+
+  return {
+    url: front.url,
+    port: front.port,
+    requests,
+    /** `streamMs` spreads each reply over that long; `failWith` answers everything with that status. */
+    settings,
+    /** Makes a message in plain words stand for a script. */
+    script: (message: string, script: string) => void scripts.set(message, script),
+    isHolding: () => holds.listenerCount('release') > 0,
+    release: () => void holds.emit('release'),
+    async stop() {
+      front.stop()
+      await mock.stop()
+    },
+  }
+}

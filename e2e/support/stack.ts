@@ -1,0 +1,179 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { AgentSpecInput } from '@paddock/contracts/agent-spec'
+import { apiClient } from './api'
+import { MODEL_KEY, MODEL_NAME, startModel } from './model'
+import { type Env, type Launched, freePort, launchPaddock } from './processes'
+import { missing } from './programs'
+import { createDatabase } from './services'
+import { waitFor } from './wait'
+
+export const OWNER = { email: 'owner@example.com', password: 'correct horse battery' }
+
+/** Set by the vitest project. */
+export const MODE = process.env.TEST_MODE === 'postgres' ? 'postgres' : 'embedded'
+
+/** For `describe.skipIf`. */
+export const cannotRunStack = () =>
+  missing('bwrap', ...(MODE === 'postgres' ? ['initdb', 'postgres', 'redis-server'] : []))
+
+/** The settings that put a server in this run's mode, with a database of its own. */
+export async function modeSettings(): Promise<Env> {
+  return MODE === 'postgres'
+    ? { DATABASE_URL: await createDatabase(), REDIS_URL: process.env.TEST_REDIS_URL }
+    : {}
+}
+
+/** A temporary folder, and `paddock` processes that are all ended by `close`. */
+export function createScratch() {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'paddock-test-')))
+  const launched: Launched[] = []
+  return {
+    root,
+    folder(name: string) {
+      mkdirSync(join(root, name), { recursive: true })
+      return join(root, name)
+    },
+    launch(...args: Parameters<typeof launchPaddock>) {
+      launched.push(launchPaddock(...args))
+      return launched.at(-1)!
+    },
+    /** All that any of them has printed. */
+    logs: () => launched.map((process) => process.output()).join('\n'),
+    async close() {
+      await Promise.all(launched.map((process) => process.stop('SIGKILL')))
+      rmSync(root, { recursive: true, force: true, maxRetries: 5 })
+    },
+  }
+}
+export type Scratch = ReturnType<typeof createScratch>
+
+/** `paddock server`, or `paddock up`, which can be stopped and started again on the same port and home. */
+export async function startServer(
+  scratch: Scratch,
+  options: { env?: Env; command?: string[]; name?: string; port?: number } = {},
+) {
+  const { command = ['server'], name = 'server', port = await freePort() } = options
+  const home = join(scratch.root, name)
+  const env: Env = { PADDOCK_HOME: home, ...options.env }
+  const server = {
+    url: `http://127.0.0.1:${port}`,
+    port,
+    home,
+    env,
+    process: undefined as unknown as Launched,
+    setupUrl: null as string | null,
+    async start() {
+      server.process = scratch.launch([...command, '--port', String(port), '--json'], env)
+      const [line] = await server.process.waitForOutput(/^\{"url".*$/m, 90_000)
+      server.setupUrl = JSON.parse(line).setupUrl
+    },
+    stop: (signal?: NodeJS.Signals) => server.process.stop(signal),
+  }
+  await server.start()
+  return server
+}
+
+/**
+ * The real product in separate processes: a server with an owner, a node named `first` with a home of its
+ * own, and a provider named `model` that leads to a scripted model.
+ */
+export async function startStack(options: { env?: Env; nodeEnv?: Env; port?: number; node?: false } = {}) {
+  const scratch = createScratch()
+  const model = await startModel()
+  const owner = { PADDOCK_OWNER_EMAIL: OWNER.email, PADDOCK_OWNER_PASSWORD: OWNER.password }
+  const server = await startServer(scratch, {
+    port: options.port,
+    env: { ...owner, ...(await modeSettings()), ...options.env },
+  })
+  const { token } = await apiClient(server.url).account.signIn.mutate({ ...OWNER, label: 'tests' })
+  const api = apiClient(server.url, token)
+  const statusOf = async (name: string) =>
+    (await api.nodes.list.query()).find((node) => node.name === name)?.status
+
+  async function addNode(name: string, { url = server.url, env: extra }: { url?: string; env?: Env } = {}) {
+    const home = join(scratch.root, `node-${name}`)
+    const env = { PADDOCK_HOME: home, ...extra }
+    /** Runs a `paddock` command on this node's machine, and throws if it fails. */
+    async function run(args: string[], more: Env = {}) {
+      const result = await scratch.launch(args, { ...env, ...more }).done
+      if (result.code !== 0) throw new Error(result.stderr)
+      return result
+    }
+    await run(['node', 'join', url, '--name', name], {
+      PADDOCK_JOIN_TOKEN: (await api.nodes.issueToken.mutate()).token,
+    })
+    const node = {
+      name,
+      home,
+      run,
+      process: undefined as unknown as Launched,
+      async start() {
+        node.process = scratch.launch(['node', 'run'], env)
+        await waitFor(`node ${name} to report`, async () => {
+          const found = (await api.nodes.list.query()).find((candidate) => candidate.name === name)
+          return found?.status === 'online' && found.sandbox
+        })
+      },
+      /** Returns once the server, if it is running, has noticed. */
+      async stop(signal?: NodeJS.Signals) {
+        await node.process.stop(signal)
+        if (server.process.isRunning())
+          await waitFor(`node ${name} to be offline`, async () => (await statusOf(name)) !== 'online')
+      },
+    }
+    await node.start()
+    return node
+  }
+
+  const node = options.node === false ? undefined : await addNode('first', { env: options.nodeEnv })
+  await api.providers.add.mutate({
+    name: 'model',
+    kind: 'anthropic',
+    baseUrl: model.url,
+    key: MODEL_KEY,
+    priceIn: 3,
+    priceOut: 15,
+  })
+
+  return {
+    ...scratch,
+    scratch,
+    url: server.url,
+    token,
+    api,
+    model,
+    server,
+    node: node!,
+    addNode,
+    /** Starts a `paddock` command as the owner. Await its `done` for the exit code and output. */
+    cli: (args: string[], input?: string) =>
+      scratch.launch(
+        args,
+        { PADDOCK_HOME: join(scratch.root, 'cli'), PADDOCK_URL: server.url, PADDOCK_TOKEN: token },
+        input,
+      ),
+    /** Fetches one of the server's plain routes as the owner. */
+    fetch: (path: string, init: RequestInit & { duplex?: 'half' } = {}) =>
+      fetch(server.url + path, {
+        ...init,
+        headers: { authorization: `Bearer ${token}`, ...(init.headers as object) },
+      }),
+    /** Applies a spec, by default on `first` and `model`, and returns the agent once its node has taken it. */
+    async addAgent(name: string, spec: Partial<AgentSpecInput> = {}) {
+      await api.agents.apply.mutate({
+        from: { spec: { name, node: 'first', model: { provider: 'model', name: MODEL_NAME }, ...spec } },
+      })
+      return waitFor(`agent ${name} to settle`, async () => {
+        const agent = await api.agents.get.query({ name })
+        return agent.status === 'starting' ? undefined : agent
+      })
+    },
+    async close() {
+      await scratch.close()
+      await model.stop()
+    },
+  }
+}
+export type Stack = Awaited<ReturnType<typeof startStack>>
