@@ -25,7 +25,7 @@ const modelOf = ({ provider, model, scripted }: Outputs['agents']['get']): strin
 async function apply(path: string): Promise<void> {
   const file = await readText(path, { bytes: LIMITS.specBytes, of: 'A spec' })
   const server = await connect()
-  const { name, created } = await server.api.agents.apply
+  const { name, created } = await server.api.agents.save
     .mutate({ from: { source: file.text } })
     .catch((cause: unknown) => {
       const failure = failureOf(cause)

@@ -33,7 +33,7 @@ export const agentsRouter = router({
     }),
 
   /** Returns once it is stored. The agent's status is `starting` until its node has taken it. */
-  apply: procedure('agent.configure')
+  save: procedure('agent.configure')
     .input(
       z.object({
         from: z.union([
