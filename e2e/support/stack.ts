@@ -162,7 +162,7 @@ export async function startStack(options: { env?: Env; nodeEnv?: Env; port?: num
       }),
     /** Applies a spec, by default on `first` and `model`, and returns the agent once its node has taken it. */
     async addAgent(name: string, spec: Partial<AgentSpecInput> = {}) {
-      await api.agents.apply.mutate({
+      await api.agents.save.mutate({
         from: { spec: { name, node: 'first', model: { provider: 'model', name: MODEL_NAME }, ...spec } },
       })
       return waitFor(`agent ${name} to settle`, async () => {

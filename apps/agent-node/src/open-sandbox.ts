@@ -4,11 +4,7 @@ import { loadPlugin } from '@paddock/plugin-kit/define-plugin'
 import type { Sandbox, SandboxHost } from '@paddock/plugin-kit/sandbox'
 import { sandboxes } from './plugins'
 
-const host: SandboxHost = {
-  spawn: (command, args, { env, ...options }) =>
-    spawn(command, args, { ...options, env: env as NodeJS.ProcessEnv }),
-  runtime: process.execPath,
-}
+const host: SandboxHost = { spawn: spawn as SandboxHost['spawn'], runtime: process.execPath }
 
 /** This machine's sandbox back end. It is handed `spawn` here, and nothing else in the node starts a process. */
 export async function openSandbox(): Promise<{ backend: string; sandbox: Sandbox }> {

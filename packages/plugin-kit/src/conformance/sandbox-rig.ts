@@ -30,7 +30,7 @@ export interface SandboxRig {
 export function createSandboxRig(pluginFile: () => string): SandboxRig {
   const sandbox: SandboxRig['sandbox'] = async () => {
     const loaded = (await import(pluginFile())) as { default: Plugin<SandboxHost, Sandbox> }
-    return loaded.default.create({ spawn, runtime: process.execPath })
+    return loaded.default.create({ spawn: spawn as SandboxHost['spawn'], runtime: process.execPath })
   }
   const start: SandboxRig['start'] = async (script, { env, files, ...request } = {}) => {
     const program = (ports: Record<string, number>): Program => {
