@@ -1,3 +1,4 @@
+import { Console } from 'node:console'
 import { PaddockError } from '@paddock/contracts/errors'
 import { lockFolder } from '@paddock/db/embedded/lock-folder'
 import type { RunningServer } from '@paddock/web/bundle'
@@ -33,6 +34,8 @@ export async function withServer(
 ): Promise<void> {
   // React and Next pick their builds by this as they load.
   Object.assign(process.env, { NODE_ENV: options.dev ? 'development' : 'production' })
+  // Next logs to stdout, which is for the banner alone.
+  globalThis.console = new Console(process.stderr)
   const { startServer } = await loadServer()
   // Before the port, which a second start would otherwise blame.
   const release = exclusive ? claimHome(options.home) : undefined
