@@ -1,0 +1,1 @@
+export { WithThreadList as default } from '@/features/chat/ui'

@@ -1,0 +1,1 @@
+export { NewThreadScreen as default } from '@/features/chat/ui'

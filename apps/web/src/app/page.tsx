@@ -1,5 +1,0 @@
-import type { ReactNode } from 'react'
-
-export default function Page(): ReactNode {
-  return <h1>Paddock</h1>
-}

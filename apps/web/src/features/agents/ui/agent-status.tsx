@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react'
+import type { AgentView } from '@/client/views'
+import { ScriptBadge } from '@/features/providers/ui'
+import { Callout } from '@/ui/callout'
+import { Status, type Tone } from '@/ui/status'
+
+const STATUSES: Record<AgentView['status'], [Tone, string]> = {
+  starting: ['busy', 'Starting'],
+  ready: ['good', 'Ready'],
+  stopping: ['busy', 'Stopping'],
+  stopped: ['neutral', 'Stopped'],
+  failed: ['bad', 'Failed'],
+  offline: ['warn', 'Node offline'],
+}
+
+export function AgentStatus({ agent }: { agent: AgentView }): ReactNode {
+  const [tone, word] = STATUSES[agent.status]
+  return <Status tone={tone}>{word}</Status>
+}
+
+export function AgentProblem({
+  agent: { problem, status },
+  action,
+}: {
+  agent: AgentView
+  action?: ReactNode
+}): ReactNode {
+  if (!problem) return null
+  return (
+    <Callout
+      tone={status === 'failed' ? 'bad' : 'warn'}
+      title={problem.cause}
+      command={problem.command}
+      action={action}
+    >
+      {problem.cure}
+    </Callout>
+  )
+}
+
+export function AgentModel({ agent }: { agent: AgentView }): ReactNode {
+  if (agent.scripted) return <ScriptBadge />
+  return (
+    <span className="wrap-anywhere">
+      {agent.model} <span className="text-muted">on {agent.provider}</span>
+    </span>
+  )
+}

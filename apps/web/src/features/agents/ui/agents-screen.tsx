@@ -1,0 +1,73 @@
+import { useQuery } from '@tanstack/react-query'
+import { Bot, Plus } from 'lucide-react'
+import Link from 'next/link'
+import type { ReactNode } from 'react'
+import { trpc } from '@/client/api'
+import { Loaded } from '@/client/loaded'
+import { paths } from '@/client/paths'
+import { useCan } from '@/client/signed-in'
+import type { AgentView } from '@/client/views'
+import { ButtonLink } from '@/ui/button'
+import { Empty, Page } from '@/ui/page'
+import { type Column, Table } from '@/ui/table'
+import { AgentModel, AgentStatus } from './agent-status'
+
+const COLUMNS: Column<AgentView>[] = [
+  {
+    title: 'Name',
+    cell: ({ name }) => (
+      <Link href={paths.agent(name)} className="link font-medium wrap-anywhere">
+        {name}
+      </Link>
+    ),
+  },
+  {
+    title: 'Status',
+    cell: (agent) => (
+      <>
+        <AgentStatus agent={agent} />
+        {agent.problem && (
+          <p className="max-w-xs text-xs text-muted wrap-anywhere max-lg:hidden">{agent.problem.cause}</p>
+        )}
+      </>
+    ),
+  },
+  {
+    title: 'Wanted',
+    minor: true,
+    cell: ({ wanted }) => <span className="text-muted capitalize">{wanted}</span>,
+  },
+  { title: 'Model', cell: (agent) => <AgentModel agent={agent} /> },
+  { title: 'Node', minor: true, cell: ({ node }) => node ?? 'Revoked' },
+]
+
+export function AgentsScreen(): ReactNode {
+  const agents = useQuery(trpc.agents.list.queryOptions())
+  const create = useCan()('agent.configure') && (
+    <ButtonLink variant="primary" icon={Plus} href={paths.newAgent}>
+      New agent
+    </ButtonLink>
+  )
+  return (
+    <Page
+      title="Agents"
+      about="Each is a model, a folder and a set of rules, on one node."
+      actions={agents.data?.length ? create : null}
+    >
+      <Loaded query={agents}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <Table label="Agents" rows={rows} keyOf={({ name }) => name} columns={COLUMNS} />
+          ) : (
+            <Empty
+              icon={Bot}
+              title="No agent yet"
+              about="An agent needs only a name and a model."
+              actions={create}
+            />
+          )
+        }
+      </Loaded>
+    </Page>
+  )
+}

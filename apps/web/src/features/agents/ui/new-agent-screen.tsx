@@ -1,0 +1,58 @@
+import { useQuery } from '@tanstack/react-query'
+import { KeyRound, Server } from 'lucide-react'
+import { useRouter } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { stringify } from 'smol-toml'
+import { api, trpc } from '@/client/api'
+import { Loaded } from '@/client/loaded'
+import { paths } from '@/client/paths'
+import type { NodeView, ProviderView } from '@/client/views'
+import { ButtonLink } from '@/ui/button'
+import { Empty, Page } from '@/ui/page'
+import { SpecEditor, type Submission } from './spec/spec-editor'
+
+export function NewAgentScreen(): ReactNode {
+  const nodes = useQuery(trpc.nodes.list.queryOptions(undefined, { staleTime: 0 }))
+  const providers = useQuery(trpc.providers.list.queryOptions(undefined, { staleTime: 0 }))
+  return (
+    <Page title="New agent" about="Only a name and a model are required. The rest can be changed later.">
+      <Loaded query={nodes}>
+        {(allNodes) => (
+          <Loaded query={providers}>{(all) => <NewAgent nodes={allNodes} providers={all} />}</Loaded>
+        )}
+      </Loaded>
+    </Page>
+  )
+}
+
+function NewAgent({ nodes, providers }: { nodes: NodeView[]; providers: ProviderView[] }): ReactNode {
+  const router = useRouter()
+  const provider = providers.find(({ scripted }) => !scripted) ?? providers[0]
+  const node =
+    nodes.find(({ name }) => name === provider?.node) ??
+    nodes.find(({ status }) => status === 'online') ??
+    nodes[0]
+  if (!node) {
+    const add = (
+      <ButtonLink variant="primary" href={paths.addMachine}>
+        Add a machine
+      </ButtonLink>
+    )
+    return <Empty icon={Server} title="An agent needs a machine to run on" actions={add} />
+  }
+  if (!provider) {
+    const add = (
+      <ButtonLink variant="primary" href={paths.addProvider}>
+        Add a provider
+      </ButtonLink>
+    )
+    return <Empty icon={KeyRound} title="An agent needs a model provider" actions={add} />
+  }
+
+  async function create(from: Submission): Promise<void> {
+    const { name } = await api.agents.save.mutate({ from, target: 'create' })
+    router.push(paths.agent(name))
+  }
+  const source = stringify({ name: '', node: node.name, model: { provider: provider.name, name: '' } })
+  return <SpecEditor source={source} submit="Create agent" onSubmit={create} />
+}

@@ -1,0 +1,122 @@
+import { HOST_PRESETS } from '@paddock/contracts/host-rules'
+import { useQuery } from '@tanstack/react-query'
+import { ChevronRight } from 'lucide-react'
+import { type ReactNode, useEffect, useRef } from 'react'
+import { useFormContext, useFormState, useWatch } from 'react-hook-form'
+import { trpc } from '@/client/api'
+import { SelectField, TextField, TextareaField, useFieldError } from '@/client/form'
+import type { NodeView } from '@/client/views'
+import { Field, Input } from '@/ui/field'
+import { Picker } from '@/ui/picker'
+import { FieldGroup, Pair } from './field-group'
+import { ModelFields } from './model-fields'
+import { RareFields } from './rare-fields'
+
+export function SpecFields({ placedOn }: { placedOn: string | null | undefined }): ReactNode {
+  const nodes = useQuery(trpc.nodes.list.queryOptions()).data
+  const providers = useQuery(trpc.providers.list.queryOptions()).data
+  const chosen = useWatch<{ node: string }, 'node'>({ name: 'node' })
+  const node = nodes?.find(({ name }) => name === (placedOn ?? chosen))
+  const { errors } = useFormState()
+  const more = useRef<HTMLDetailsElement>(null)
+  // An error must not stay folded away.
+  useEffect(() => {
+    if (Object.keys(errors).length > 0 && more.current?.querySelector('[aria-invalid=true]'))
+      more.current.open = true
+  })
+  // A select forgets a value for which it has no option yet.
+  if (!nodes || !providers) return null
+
+  return (
+    <div className="divide-y card">
+      <FieldGroup title="Agent" about="What it is called, and what thinks for it.">
+        <Pair>
+          <TextField name="name" label="Name" placeholder="reviewer" required="Give the agent a name." />
+          {placedOn ? (
+            <Field label="Node" hint="An agent stays on the node that has its files.">
+              <Input disabled value={placedOn} />
+            </Field>
+          ) : (
+            <SelectField name="node" label="Node">
+              {!node && <option value={chosen}>Choose a node</option>}
+              {nodes.map(({ name, status }) => (
+                <option key={name} value={name}>
+                  {status === 'online' ? name : `${name} (offline)`}
+                </option>
+              ))}
+            </SelectField>
+          )}
+        </Pair>
+        <ModelFields providers={providers} />
+        <TextareaField
+          name="instructions"
+          label="Instructions"
+          placeholder="Optional"
+          hint="It also reads AGENTS.md in its folder."
+        />
+      </FieldGroup>
+      <FieldGroup title="Workspace" about="Leave both empty for a new, empty folder.">
+        <FolderField node={node} />
+        <TextField
+          name="git.repo"
+          label="Repository to clone"
+          placeholder="https://github.com/example/app"
+          hint="An https:// URL, or the path of a repository in a lent folder."
+        />
+      </FieldGroup>
+      <FieldGroup title="Permissions" about="The sandbox holds whatever is chosen here.">
+        <Pair>
+          <SelectField name="tools.approve" label="Commands and edits" hint="Tools that only read never ask.">
+            <option value="ask">Ask first</option>
+            <option value="auto">Run without asking</option>
+          </SelectField>
+          <SelectField name="network.other" label="Unlisted hosts" hint="Public hosts only.">
+            <option value="ask">Ask first</option>
+            <option value="deny">Refuse</option>
+            <option value="allow">Allow</option>
+          </SelectField>
+        </Pair>
+        <TextareaField
+          code
+          rows={2}
+          name="network.allow"
+          label="Allowed hosts"
+          placeholder="*.example.org"
+          hint={`One a line. Presets: ${Object.keys(HOST_PRESETS).join(', ')}.`}
+        />
+      </FieldGroup>
+      <details ref={more} className="group">
+        <summary className="flex list-none items-center gap-2 rounded-lg px-5 py-3 font-medium">
+          <ChevronRight aria-hidden className="size-3.5 text-muted group-open:rotate-90" />
+          More settings
+        </summary>
+        <div className="divide-y border-t">
+          <RareFields lent={node?.lends?.toolchains ?? []} />
+        </div>
+      </details>
+    </div>
+  )
+}
+
+function FolderField({ node }: { node: NodeView | undefined }): ReactNode {
+  const { register, setValue } = useFormContext()
+  const lent = (node?.lends?.folders ?? []).map(({ path, readOnly }) => ({
+    value: path,
+    note: readOnly ? 'read-only' : undefined,
+  }))
+  const hint =
+    lent.length > 0 ? (
+      `Inside a folder that the node lends: ${lent.map(({ value }) => value).join(', ')}`
+    ) : (
+      <>
+        To work in a folder of yours, first run <code>paddock node lend DIR</code> on the node.
+      </>
+    )
+  return (
+    <Field label="Folder" hint={hint} error={useFieldError('folder')}>
+      <Picker label="Lent folders" options={lent} onPick={(path) => setValue('folder', path)}>
+        <Input placeholder="One that the node makes" {...register('folder')} />
+      </Picker>
+    </Field>
+  )
+}

@@ -1,0 +1,48 @@
+import { agentSpecSchema } from '@paddock/contracts/agent-spec'
+import { set } from 'react-hook-form'
+import { expect, test } from 'vitest'
+import { z } from 'zod'
+import { SPEC_KEYS, toValues, withValues } from './spec-values'
+
+const SPEC = {
+  name: 'reviewer',
+  instructions: '  Keep the spaces.\n',
+  model: { provider: 'Work', name: 'some-model', provider_tools: false },
+  run: { toolchains: [] },
+  env: { TOKEN: '${secret:github}', TEXT: 'two\nlines' },
+  tools: { approve: 'ASK', allow: ['run(echo a\nb)'] },
+  network: { allow: ['example.com'] },
+  later: { key: 1 },
+}
+
+function edited(changes: Record<string, unknown>) {
+  const values = toValues(SPEC)
+  for (const [path, value] of Object.entries(changes)) set(values, path, value)
+  return withValues(SPEC, values)
+}
+
+test('the form has a field for every key of the spec', () => {
+  const keys = Object.entries(agentSpecSchema.shape).flatMap(([name, schema]) => {
+    const inner = schema instanceof z.ZodPrefault ? schema.unwrap() : schema
+    return inner instanceof z.ZodObject ? Object.keys(inner.shape).map((key) => `${name}.${key}`) : [name]
+  })
+  expect(Object.keys(SPEC_KEYS).toSorted()).toEqual(keys.toSorted())
+})
+
+test('changing the name changes nothing else', () => {
+  expect(edited({ name: 'checker' })).toStrictEqual({ ...SPEC, name: 'checker' })
+})
+
+test('an emptied field leaves its key out, and its table if that was the last', () => {
+  const { network: _network, run: _run, ...rest } = SPEC
+  expect(edited({ 'network.allow': ' \n', 'run.toolchains': null })).toStrictEqual(rest)
+})
+
+test('a pasted list ignores CRLF, spaces and empty lines', () => {
+  expect(edited({ 'files.read': ' /a \r\n\r\n/b c\r\n' }).files).toEqual({ read: ['/a', '/b c'] })
+})
+
+test('a variable set twice is refused', () => {
+  const env = ['A', 'A '].map((name) => ({ name, value: '1' }))
+  expect(() => edited({ env })).toThrow('A is set twice')
+})

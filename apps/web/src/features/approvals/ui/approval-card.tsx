@@ -1,0 +1,120 @@
+import type { FileDiff } from '@paddock/contracts/thread-events'
+import { ShieldQuestion } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { api } from '@/client/api'
+import { useCan } from '@/client/signed-in'
+import { useAction } from '@/client/use-action'
+import { ToolInput, hostOf } from '@/features/threads/ui'
+import { Button } from '@/ui/button'
+import { ConfirmButton } from '@/ui/confirm'
+import { ExactText } from '@/ui/exact-text'
+import { TimeLeft } from '@/ui/time'
+
+interface Request {
+  id: string
+  tool: string
+  input?: unknown
+  diffs?: FileDiff[]
+  alwaysRules: string[]
+  expiresAt: string
+}
+
+interface Props {
+  request: Request
+  agent: string
+  folder?: string | null
+  /** Beside the heading. */
+  aside?: ReactNode
+}
+
+function wishOf({ tool, input, diffs }: Request): string {
+  if (hostOf(tool, input)) return 'connect to a host'
+  if (diffs?.length) return diffs.length > 1 ? 'change files' : 'change a file'
+  return tool === 'run' ? 'run a command' : `use ${tool}`
+}
+
+export function ApprovalCard({ request, agent, folder, aside }: Props): ReactNode {
+  const heading = `${agent} wants to ${wishOf(request)}`
+  return (
+    <article
+      aria-label={`Approval: ${heading}`}
+      className="rounded-lg border border-warn/40 bg-canvas shadow-xs"
+    >
+      <div className="flex flex-wrap items-center gap-x-3 rounded-t-lg border-b border-warn/20 bg-warn-soft px-3 py-2">
+        <p className="flex min-w-0 flex-auto items-center gap-2 font-medium wrap-anywhere">
+          <ShieldQuestion aria-hidden className="size-4 shrink-0 text-warn" />
+          {heading}
+        </p>
+        {aside}
+        <p className="text-xs text-muted">
+          Denied in <TimeLeft until={request.expiresAt} />
+        </p>
+      </div>
+      <div className="grid grid-cols-1 gap-2.5 p-3">
+        <ToolInput tool={request.tool} input={request.input} diffs={request.diffs} folder={folder} />
+        {useCan()('agent.approve') ? (
+          <Answers request={request} agent={agent} />
+        ) : (
+          <p className="text-muted">Your role may not answer approvals.</p>
+        )}
+      </div>
+    </article>
+  )
+}
+
+function Answers({
+  request: { id, tool, alwaysRules },
+  agent,
+}: {
+  request: Request
+  agent: string
+}): ReactNode {
+  const mayGrant = useCan()('agent.configure')
+  const answer = useAction((choice: 'allow' | 'always' | 'deny') =>
+    api.approvals.answer.mutate({
+      id,
+      decision: choice === 'deny' ? 'deny' : 'allow',
+      always: choice === 'always',
+    }),
+  )
+  const press = (choice: 'allow' | 'always' | 'deny'): { disabled: boolean; onClick: () => void } => ({
+    disabled: answer.isPending || answer.isSuccess,
+    onClick: () => answer.mutate(choice),
+  })
+  const offersRules = mayGrant && alwaysRules.length > 0
+  const offersTool = mayGrant && tool !== 'network' && !tool.includes('*') && !alwaysRules.includes(tool)
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-2">
+        <Button variant="primary" {...press('allow')}>
+          Allow
+        </Button>
+        {offersRules && <Button {...press('always')}>Always</Button>}
+        <Button {...press('deny')}>Deny</Button>
+        {offersTool && (
+          <span className="ml-auto">
+            <ConfirmButton
+              quiet
+              verb="Always allow this tool"
+              title={`Always allow ${tool}?`}
+              onConfirm={() => api.approvals.answer.mutate({ id, decision: 'allow', always: [tool] })}
+            >
+              {agent} may then use {tool} with any input, in every thread, without asking. The sandbox and its
+              deny rules still hold. You can revoke this under Approvals.
+            </ConfirmButton>
+          </span>
+        )}
+      </div>
+      {offersRules && (
+        <p className="flex flex-wrap items-baseline gap-1.5 text-xs text-muted">
+          “Always” stops asking for
+          {alwaysRules.map((rule) => (
+            <span key={rule} className="rounded bg-hover px-1 py-0.5 text-ink">
+              <ExactText text={rule} />
+            </span>
+          ))}
+        </p>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,3 @@
+'use client'
+
+export { AuditScreen } from './audit-screen'

@@ -1,0 +1,119 @@
+import { formatBytes } from '@paddock/contracts/limits'
+import { ArrowUp, Paperclip, X } from 'lucide-react'
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react'
+import { api } from '@/client/api'
+import { useCan } from '@/client/signed-in'
+import { useAction } from '@/client/use-action'
+import type { AgentView } from '@/client/views'
+import { AgentProblem } from '@/features/agents/ui'
+import { ScriptHint } from '@/features/providers/ui'
+import { Button, IconButton } from '@/ui/button'
+import { Callout } from '@/ui/callout'
+import { chooseFiles } from '@/ui/choose-files'
+import { classes } from '@/ui/classes'
+import { useFileDrop } from '@/ui/use-file-drop'
+import { type Receipt, useMessage } from './use-message'
+
+interface Props {
+  agent: AgentView
+  /** The thread's name. Left out: a new thread. */
+  thread?: string
+  onSent: (receipt: Receipt) => void
+  /** Beside the Send button. */
+  actions?: ReactNode
+  /** What is above the box. Files can be dropped on it too. */
+  children: ReactNode
+}
+
+export function Composer({ agent, thread, onSent, actions, children }: Props): ReactNode {
+  const message = useMessage({ agent: agent.name, thread }, onSent)
+  const drop = useFileDrop(message.attach)
+  const box = useRef<HTMLTextAreaElement>(null)
+  useEffect(() => box.current?.focus(), [])
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+    event.preventDefault()
+    void message.send()
+  }
+  function onPaste(event: ClipboardEvent): void {
+    const { files, types } = event.clipboardData
+    // An office program copies a picture of the selection along with its text. The text is what is meant.
+    if (files.length === 0 || (types.includes('text/plain') && types.includes('text/html'))) return
+    event.preventDefault()
+    message.attach([...files])
+  }
+
+  if (!useCan()('agent.talk')) return children
+  return (
+    <div {...drop.handlers} className="flex min-h-0 flex-1 flex-col">
+      {children}
+      <div className="mx-auto grid w-full max-w-3xl grid-cols-1 gap-2 px-4 pb-4">
+        <AgentProblem agent={agent} />
+        {agent.wanted === 'stopped' && <Stopped name={agent.name} />}
+        {message.error && <Callout tone="bad">{message.error}</Callout>}
+        <div
+          className={classes(
+            'rounded-xl border border-edge bg-canvas shadow-xs has-[textarea:focus]:border-muted',
+            drop.over && 'outline-2 outline-accent outline-dashed',
+          )}
+        >
+          {message.files.length > 0 && (
+            <ul aria-label="Attachments" className="flex flex-wrap gap-2 px-2 pt-2">
+              {message.files.map((file, index) => (
+                <li
+                  key={index}
+                  className="flex max-w-full items-center gap-2 rounded-md border bg-subtle pl-2 text-xs"
+                >
+                  <span className="truncate">{file.name}</span>
+                  <span className="whitespace-nowrap text-muted">{formatBytes(file.size)}</span>
+                  <IconButton icon={X} label={`Remove ${file.name}`} onClick={() => message.detach(file)} />
+                </li>
+              ))}
+            </ul>
+          )}
+          <textarea
+            ref={box}
+            aria-label="Message"
+            placeholder={`Message ${agent.name}`}
+            value={message.text}
+            onChange={(event) => message.setText(event.target.value)}
+            onKeyDown={onKeyDown}
+            onPaste={onPaste}
+            className="block field-sizing-content max-h-[35dvh] min-h-11 w-full resize-none px-3.5 pt-3 pb-1 text-base outline-none placeholder:text-muted"
+          />
+          <div className="flex items-center gap-2 px-2 pb-2">
+            <IconButton icon={Paperclip} label="Attach files" onClick={() => chooseFiles(message.attach)} />
+            <span className="flex-1" />
+            <span className="text-xs text-muted max-sm:hidden">Shift+Enter for a new line</span>
+            {actions}
+            <Button
+              small
+              variant="primary"
+              icon={ArrowUp}
+              busy={message.sending}
+              onClick={() => void message.send()}
+            >
+              Send
+            </Button>
+          </div>
+        </div>
+        {agent.scripted && (
+          <p className="text-center text-xs text-muted">
+            <ScriptHint />
+          </p>
+        )}
+      </div>
+    </div>
+  )
+}
+
+function Stopped({ name }: { name: string }): ReactNode {
+  const start = useAction(() => api.agents.start.mutate({ name }))
+  const action = useCan()('agent.configure') && (
+    <Button small busy={start.isPending} onClick={() => start.mutate()}>
+      Start it
+    </Button>
+  )
+  return <Callout action={action}>{name} is stopped, and takes no messages.</Callout>
+}

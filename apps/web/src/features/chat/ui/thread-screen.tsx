@@ -1,0 +1,128 @@
+import type { StoredEvent } from '@paddock/contracts/thread-events'
+import { useQuery } from '@tanstack/react-query'
+import { ArrowDown, Square } from 'lucide-react'
+import Link from 'next/link'
+import { useParams } from 'next/navigation'
+import { type ReactNode, useCallback, useMemo } from 'react'
+import { api, trpc } from '@/client/api'
+import { failureOf } from '@/client/failure'
+import { Loaded, Loading } from '@/client/loaded'
+import { paths } from '@/client/paths'
+import { useCan } from '@/client/signed-in'
+import { useAction } from '@/client/use-action'
+import type { AgentView, ThreadView } from '@/client/views'
+import { AgentModel } from '@/features/agents/ui'
+import { linkedFileUrl } from '@/features/files/ui'
+import { threadTitle } from '@/features/threads/ui'
+import { Button, ButtonLink } from '@/ui/button'
+import { RelativeLinks } from '@/ui/markdown'
+import { Page } from '@/ui/page'
+import { Scroller } from '@/ui/scroller'
+import { useStickToBottom } from '@/ui/use-stick-to-bottom'
+import { ChatHeader } from './chat-header'
+import { Composer } from './composer/composer'
+import { groupTurns } from './transcript/group-turns'
+import { TurnView } from './transcript/turn-view'
+import { useTranscript } from './transcript/use-transcript'
+
+export function ThreadScreen(): ReactNode {
+  const { id } = useParams<{ id: string }>()
+  const thread = useQuery(trpc.threads.get.queryOptions({ id }))
+  const agents = useQuery(trpc.agents.list.queryOptions())
+  const agent = agents.data?.find(({ name }) => name === thread.data?.agent)
+
+  if (thread.error && failureOf(thread.error).code === 'not_found') {
+    return (
+      <Page
+        title="No such thread"
+        about="Its agent may have been removed."
+        actions={<ButtonLink href="/threads">All threads</ButtonLink>}
+      />
+    )
+  }
+  if (thread.data && agent) return <Thread key={id} thread={thread.data} agent={agent} />
+  return <Loaded<unknown> query={thread.data ? agents : thread}>{() => <Loading />}</Loaded>
+}
+
+function Thread({ thread: { id, ...thread }, agent }: { thread: ThreadView; agent: AgentView }): ReactNode {
+  const { transcript, addEarlier } = useTranscript(id)
+  const events = transcript?.events
+  const turns = useMemo(() => groupTurns(events ?? []), [events])
+  const current = turns.find(({ end }) => !end)
+  const first = events?.[0]?.seq ?? 1
+
+  const { attach, stuck, stick, holdPlace } = useStickToBottom()
+  const mayTalk = useCan()('agent.talk')
+  const stop = useAction((turn: string) => api.turns.stop.mutate({ thread: { id }, turn }))
+  const earlier = useAction(async () => {
+    const page = await api.threads.events.query({ id, before: first })
+    holdPlace()
+    addEarlier(page as StoredEvent[])
+  })
+  const resolveLink = useCallback(
+    (href: string) => linkedFileUrl(agent.name, agent.folder, href),
+    [agent.name, agent.folder],
+  )
+
+  const stopButton = current?.started && (
+    <Button small icon={Square} busy={stop.isPending} onClick={() => stop.mutate(current.id)}>
+      Stop
+    </Button>
+  )
+  return (
+    <>
+      <ChatHeader title={threadTitle({ id, ...thread })}>
+        <span className="max-w-64 truncate text-xs max-sm:hidden">
+          <AgentModel agent={agent} />
+        </span>
+        <Link href={paths.agent(agent.name)} className="link max-w-32 truncate font-medium">
+          {agent.name}
+        </Link>
+      </ChatHeader>
+      <Composer agent={agent} thread={thread.name} onSent={stick} actions={stopButton}>
+        <div className="relative min-h-0 flex-1">
+          <Scroller ref={attach} className="h-full">
+            <section aria-label="Conversation" className="mx-auto grid max-w-3xl grid-cols-1 gap-6 px-4 py-5">
+              <h2 className="sr-only">Conversation</h2>
+              {!transcript && <Loading />}
+              {first > 1 && (
+                <Button
+                  small
+                  className="justify-self-center"
+                  busy={earlier.isPending}
+                  onClick={() => earlier.mutate()}
+                >
+                  Show earlier
+                </Button>
+              )}
+              <RelativeLinks value={resolveLink}>
+                {turns.map((turn) => (
+                  <TurnView
+                    key={turn.id}
+                    turn={turn}
+                    agent={agent}
+                    drafts={
+                      turn.end ? undefined : transcript?.drafts.filter((draft) => draft.turn === turn.id)
+                    }
+                    queued={!turn.end && turn !== current}
+                    onCancel={mayTalk ? stop.mutate : undefined}
+                  />
+                ))}
+              </RelativeLinks>
+            </section>
+          </Scroller>
+          {!stuck && (
+            <Button
+              small
+              icon={ArrowDown}
+              onClick={stick}
+              className="absolute bottom-3 left-1/2 -translate-x-1/2 shadow-md"
+            >
+              Jump to latest
+            </Button>
+          )}
+        </div>
+      </Composer>
+    </>
+  )
+}

@@ -1,0 +1,76 @@
+import { formatBytes } from '@paddock/contracts/limits'
+import type { FolderEntry } from '@paddock/contracts/protocol/calls'
+import { File, FileQuestion, FileSymlink, Folder } from 'lucide-react'
+import Link from 'next/link'
+import type { ReactNode } from 'react'
+import { Table } from '@/ui/table'
+import { Ago } from '@/ui/time'
+import { fileUrl } from './file-url'
+
+const ICONS = { file: File, folder: Folder, link: FileSymlink, other: FileQuestion }
+
+export function joinPath(folder: string, name: string): string {
+  return folder ? `${folder}/${name}` : name
+}
+
+export function folderHref(path: string, from = 0): string {
+  return `?${new URLSearchParams({ tab: 'files', ...(path && { path }), ...(from > 0 && { from: String(from) }) })}`
+}
+
+export function FolderTable({
+  agent,
+  path,
+  entries,
+}: {
+  agent: string
+  path: string
+  entries: FolderEntry[]
+}): ReactNode {
+  function nameCell({ name, kind }: FolderEntry): ReactNode {
+    const Icon = ICONS[kind]
+    const target = joinPath(path, name)
+    return (
+      <span className="flex items-center gap-2 wrap-anywhere">
+        <Icon aria-hidden className="size-4 shrink-0 text-muted" />
+        {kind === 'folder' && (
+          <Link href={folderHref(target)} prefetch={false} className="font-medium hover:underline">
+            {name}
+          </Link>
+        )}
+        {kind === 'file' && (
+          <a href={fileUrl(agent, target)} download title="Download" className="hover:underline">
+            {name}
+          </a>
+        )}
+        {(kind === 'link' || kind === 'other') && <span className="text-muted">{name}</span>}
+      </span>
+    )
+  }
+  return (
+    <Table
+      label="Files"
+      rows={entries}
+      keyOf={({ name }) => name}
+      columns={[
+        { title: 'Name', cell: nameCell },
+        {
+          title: 'Size',
+          kind: 'number',
+          cell: ({ kind, bytes }) => (
+            <span className="text-muted">{kind === 'file' ? formatBytes(bytes) : kind}</span>
+          ),
+        },
+        {
+          title: 'Changed',
+          kind: 'number',
+          minor: true,
+          cell: ({ modifiedAt }) => (
+            <span className="text-muted">
+              <Ago at={modifiedAt} />
+            </span>
+          ),
+        },
+      ]}
+    />
+  )
+}

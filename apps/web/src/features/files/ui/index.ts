@@ -1,0 +1,4 @@
+'use client'
+
+export { FileBrowser } from './file-browser'
+export { linkedFileUrl } from './file-url'

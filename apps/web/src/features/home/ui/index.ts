@@ -1,0 +1,3 @@
+'use client'
+
+export { HomeScreen } from './home-screen'

@@ -1,0 +1,4 @@
+'use client'
+
+export { NodesScreen } from './nodes-screen'
+export { nodeProblem } from './node-problem'

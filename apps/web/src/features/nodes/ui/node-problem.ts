@@ -1,0 +1,13 @@
+import type { Problem } from '@paddock/contracts/errors'
+import type { NodeView } from '@/client/views'
+
+/** Why a node cannot run agents now, if it cannot. */
+export function nodeProblem({ name, status, sandbox }: NodeView): Problem | null {
+  if (status === 'online') return sandbox?.problem ?? null
+  return {
+    code: 'node_offline',
+    cause: `Node ${name} is offline.`,
+    cure: 'Messages to its agents wait until it is back. Check that the machine is awake, and run this on it:',
+    command: 'paddock node run',
+  }
+}

@@ -1,0 +1,4 @@
+'use client'
+
+export { ProvidersScreen } from './providers-screen'
+export { SCRIPT_LABEL, ScriptBadge, ScriptHint } from './script-label'

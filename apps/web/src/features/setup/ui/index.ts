@@ -1,0 +1,3 @@
+'use client'
+
+export { SetupScreen } from './setup-screen'

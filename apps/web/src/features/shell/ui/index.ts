@@ -1,0 +1,4 @@
+'use client'
+
+export { CrashScreen, NotFoundScreen } from './dead-ends'
+export { Shell } from './shell'

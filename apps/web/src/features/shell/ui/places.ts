@@ -1,0 +1,39 @@
+import {
+  Bot,
+  ChartColumn,
+  House,
+  KeyRound,
+  type LucideIcon,
+  MessageSquare,
+  ScrollText,
+  Server,
+  ShieldCheck,
+} from 'lucide-react'
+import type { Permission } from '@/client/views'
+
+export interface Place {
+  title: string
+  href: string
+  icon: LucideIcon
+  needs: Permission
+  /** Another page that counts as being here. */
+  also?: string
+}
+
+/** In the groups of the navigation. */
+export const PLACES: Place[][] = [
+  [
+    { title: 'Home', href: '/', icon: House, needs: 'team.read' },
+    { title: 'Threads', href: '/threads', icon: MessageSquare, needs: 'agent.read', also: '/new/thread' },
+    { title: 'Approvals', href: '/approvals', icon: ShieldCheck, needs: 'agent.read' },
+  ],
+  [
+    { title: 'Agents', href: '/agents', icon: Bot, needs: 'agent.read', also: '/new/agent' },
+    { title: 'Nodes', href: '/nodes', icon: Server, needs: 'node.read' },
+    { title: 'Providers', href: '/providers', icon: KeyRound, needs: 'provider.read' },
+  ],
+  [
+    { title: 'Usage', href: '/usage', icon: ChartColumn, needs: 'usage.read' },
+    { title: 'Audit log', href: '/audit', icon: ScrollText, needs: 'audit.read' },
+  ],
+]

@@ -1,0 +1,5 @@
+'use client'
+
+export { AgentThreads } from './agent-threads'
+export { ThreadRows, threadTitle } from './thread-rows'
+export { ToolInput, hostOf } from './tool-input'

@@ -1,0 +1,25 @@
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
+
+export function formatCount(count: number): string {
+  return count < 10_000 ? count.toLocaleString('en') : COMPACT.format(count)
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
+}
+
+/** Amounts below a dollar keep enough digits not to look like nothing. */
+export function formatDollars(amount: number): string {
+  if (amount > 0 && amount < 0.0001) return '<$0.0001'
+  const maximumFractionDigits = amount < 1 ? 4 : 2
+  return amount.toLocaleString('en', { style: 'currency', currency: 'USD', maximumFractionDigits })
+}
+
+/** In the largest unit that fits, rounded down. */
+export function formatSpan(ms: number): string {
+  const seconds = Math.max(Math.floor(ms / 1000), 0)
+  if (seconds < 60) return `${seconds} s`
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} min`
+  if (seconds < 86_400) return `${Math.floor(seconds / 3600)} h`
+  return plural(Math.floor(seconds / 86_400), 'day')
+}
