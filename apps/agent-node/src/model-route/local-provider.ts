@@ -31,7 +31,8 @@ async function fetchLent(lends: Lends, url: string, init: RequestInit): Promise<
   const judgement = await judgeTarget(target, judge)
   if (!('addresses' in judgement)) throw new PaddockError('forbidden', judgement.reason)
 
-  const { Client, buildConnector, fetch } = await import('undici')
+  // In the bundle, a CommonJS library that is loaded late has only a default export.
+  const { Client, buildConnector, fetch } = (await import('undici')).default
   const secure = buildConnector({})
   const dispatcher = new Client(new URL(url).origin, {
     // A laptop's model can take a long time to load and to think. The turn's own end is the limit.
