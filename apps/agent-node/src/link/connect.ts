@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { PaddockError, systemCodeOf } from '@paddock/contracts/errors'
 import { CLOSE_CODES, NODE_PATHS } from '@paddock/contracts/protocol/handshake'
 import type { LinkRouter } from '@paddock/web/link-router'
@@ -23,6 +24,8 @@ const SUPERSEDED =
 
 export function connect({ url, credential }: Server): Connection {
   const ended = new AbortController()
+  // Every spare socket and every loop of the uplink listens, which is more than Node warns at.
+  setMaxListeners(0, ended.signal)
   const close = (cause: unknown): void => ended.abort(cause)
 
   class LinkSocket extends WebSocket {
