@@ -29,7 +29,7 @@ export async function buildProgram(name?: string): Promise<Command> {
   const program = new Command('paddock')
     .description("Run a team's AI agents on the team's own machines.")
     .option('--json', 'print one JSON value, or one object a line for a stream')
-    .option('-y, --yes', 'confirm without asking; it never answers an agent’s approval')
+    .option('-y, --yes', 'confirm without asking; it never answers an approval')
     .option('--verbose', 'show the stack trace of an error')
     .version(VERSION, '--version', 'print the version')
     .helpOption('-h, --help', 'show help')

@@ -1,4 +1,11 @@
-import { type ErrorCode, HTTP_STATUS, PaddockError, messageOf, systemCodeOf } from '@paddock/contracts/errors'
+import {
+  type ErrorCode,
+  type FieldIssue,
+  HTTP_STATUS,
+  PaddockError,
+  messageOf,
+  systemCodeOf,
+} from '@paddock/contracts/errors'
 import { Unreachable } from './failure'
 
 export interface Target {
@@ -8,7 +15,7 @@ export interface Target {
 
 /** A route's refusal, or a procedure's. */
 interface Refusal {
-  error?: { message?: unknown; code?: unknown; data?: { code?: unknown } }
+  error?: { message?: unknown; code?: unknown; data?: { code?: unknown; issues?: FieldIssue[] } }
 }
 
 const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND']
@@ -39,7 +46,7 @@ async function refusal({ url, token }: Target, response: Response): Promise<Padd
   if (typeof message !== 'string' || !isErrorCode(code)) return notPaddock(url, response.status)
   if (code === 'unavailable' && response.headers.has('retry-after')) return new Unreachable(message)
   const cure = code === 'unauthenticated' && token ? `\n  paddock login ${url}` : ''
-  return new PaddockError(code, message + cure)
+  return new PaddockError(code, message + cure, { issues: data?.issues })
 }
 
 /** Resolves only with a successful response. Anything else becomes an error with its cause and cure. */

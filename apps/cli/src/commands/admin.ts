@@ -13,7 +13,7 @@ async function resetOwner({ email }: { email?: string }): Promise<void> {
 export function addCommands(program: Command): void {
   program
     .command('admin')
-    .description("Recover a server. These run on the server's machine, with its settings.")
+    .description('Recover a server, on its own machine and with its settings.')
     .command('reset-owner')
     .description("Print a one-time link that sets an owner's password. The server need not be running.")
     .option('--email <email>', 'which owner; default: the first')

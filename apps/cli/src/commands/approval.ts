@@ -65,7 +65,7 @@ async function revoke(id: string): Promise<void> {
 }
 
 export function addCommands(program: Command): void {
-  const approval = program.command('approval').description('Answer what agents ask leave to do.')
+  const approval = program.command('approval').description('Allow or deny what agents ask to do.')
   approval.command('list').description('Show what is waiting, and exactly what would run.').action(list)
   approval
     .command('allow')

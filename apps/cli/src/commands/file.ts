@@ -6,6 +6,7 @@ import type { FolderEntry } from '@paddock/contracts/protocol/calls'
 import type { Command } from 'commander'
 import { connect } from '../api/client'
 import { printDownload, saveDownload } from '../api/download'
+import { failureOf } from '../api/failure'
 import { request } from '../api/request'
 import { upload } from '../api/upload'
 import { printResult } from '../terminal/output'
@@ -71,7 +72,13 @@ async function put(agent: string, from: string, to: string | undefined, options:
   const server = await connect()
   const input = await openInput(from, { bytes: LIMITS.uploadBytes, of: 'An upload' })
   const query = new URLSearchParams({ agent, path, overwrite: String(options.overwrite ?? false) })
-  const { bytes } = await upload<{ bytes: number }>(server, 'PUT', `${FILES_PATH}?${query}`, input)
+  const { bytes } = await upload<{ bytes: number }>(server, 'PUT', `${FILES_PATH}?${query}`, input).catch(
+    (cause: unknown) => {
+      const failure = failureOf(cause)
+      if (failure?.code !== 'conflict' || options.overwrite) throw cause
+      throw new PaddockError('conflict', `${failure.message} Replacing a file takes --overwrite.`, { cause })
+    },
+  )
   printResult({ path, bytes }, `Saved ${path} (${formatBytes(bytes)}) in the folder of ${agent}.`)
 }
 

@@ -1,5 +1,7 @@
+import { PaddockError } from '@paddock/contracts/errors'
 import { type Command, Option } from 'commander'
 import { type Outputs, type Server, connect } from '../api/client'
+import { failureOf } from '../api/failure'
 import { dollars } from '../terminal/arguments'
 import { printResult } from '../terminal/output'
 import { askSecret, canAsk, confirm } from '../terminal/prompts'
@@ -48,13 +50,20 @@ async function askKey(
   )
 }
 
+/** The server speaks of "the key", and only we know how it is given here. */
+function nameKeyFlag(cause: unknown): never {
+  const failure = failureOf(cause)
+  if (!failure?.issues.some(({ path }) => path === 'key')) throw cause
+  throw new PaddockError('invalid', `${failure.message} A key is given with --key-stdin.`, { cause })
+}
+
 async function add(name: string, options: AddFlags): Promise<void> {
   const { keyStdin, ...settings } = options
   if (!settings.kind && !settings.preset)
     throw new UsageError('Say what this provider is with --kind or --preset.')
   const server = await connect()
   const key = keyStdin ? await readSecret('API key') : await askKey(server, options)
-  await server.api.providers.add.mutate({ ...settings, name, key })
+  await server.api.providers.add.mutate({ ...settings, name, key }).catch(nameKeyFlag)
   const saved = await savedProvider(server, name)
   const next = saved.scripted
     ? 'It runs each line of a message that starts with "$ ".'
@@ -69,13 +78,15 @@ async function edit(
   if (Object.keys(options).length === 0) throw new UsageError('Say what to change. --help lists the flags.')
   const { keyStdin, clearKey, clearPrices, ...settings } = options
   const server = await connect()
-  await server.api.providers.edit.mutate({
-    ...settings,
-    name,
-    ...(keyStdin && { key: await readSecret('API key') }),
-    ...(clearKey && { key: null }),
-    ...(clearPrices && { priceIn: null, priceOut: null }),
-  })
+  await server.api.providers.edit
+    .mutate({
+      ...settings,
+      name,
+      ...(keyStdin && { key: await readSecret('API key') }),
+      ...(clearKey && { key: null }),
+      ...(clearPrices && { priceIn: null, priceOut: null }),
+    })
+    .catch(nameKeyFlag)
   printResult(await savedProvider(server, name), `Changed provider ${name}.`)
 }
 

@@ -13,7 +13,7 @@ const LONGEST_PAUSE_MS = 30_000
 const STEADY_MS = 60_000
 const STOP_GRACE_MS = 8000
 
-export interface Keeping {
+interface Keeping {
   serverUrl: string
   env: NodeJS.ProcessEnv
   signal: AbortSignal

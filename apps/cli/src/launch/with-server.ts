@@ -1,6 +1,5 @@
 import { Console } from 'node:console'
 import { PaddockError } from '@paddock/contracts/errors'
-import { lockFolder } from '@paddock/db/embedded/lock-folder'
 import type { RunningServer } from '@paddock/web/bundle'
 import { PACKAGE_ROOT, loadServer } from './bundles'
 
@@ -18,7 +17,8 @@ interface Launch extends ServerFlags {
   exclusive: boolean
 }
 
-function claimHome(home: string): () => void {
+async function claimHome(home: string): Promise<() => void> {
+  const { lockFolder } = await import('@paddock/db/embedded/lock-folder')
   const release = lockFolder(home)
   if (release) return release
   throw new PaddockError(
@@ -38,7 +38,7 @@ export async function withServer(
   globalThis.console = new Console(process.stderr)
   const { startServer } = await loadServer()
   // Before the port, which a second start would otherwise blame.
-  const release = exclusive ? claimHome(options.home) : undefined
+  const release = exclusive ? await claimHome(options.home) : undefined
   try {
     if (signal.aborted) return
     const server = await startServer({ ...options, packageRoot: PACKAGE_ROOT })

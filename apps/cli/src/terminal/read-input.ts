@@ -7,7 +7,7 @@ import { UsageError } from './usage-error'
 
 const MAX_SECRET_BYTES = 16 * 1024
 
-export interface Limit {
+interface Limit {
   bytes: number
   /** Starts the sentence that states the limit, such as "A spec". */
   of: string

@@ -43,11 +43,14 @@ export async function askApproval(request: ApprovalRequest, signal: AbortSignal)
     const choice = CHOICES.get(typed.trim().toLowerCase()) ?? null
     return choice === 'always' && !canAlways ? null : choice
   }
+  // Given the signal itself, clack would leave the question on screen as if it were still open.
+  const withdraw = (): void => void process.stdin.emit('keypress', undefined, { name: 'escape' })
+  signal.addEventListener('abort', withdraw)
   const typed = await text({
     message: `Allow this? (${keys})`,
     validate: (value) => (choiceOf(value) ? undefined : `Type ${keys}.`),
     output: process.stderr,
-    signal,
   })
+  signal.removeEventListener('abort', withdraw)
   return typeof typed === 'string' ? choiceOf(typed) : null
 }

@@ -9,7 +9,7 @@ import { ownEvents } from './own-events'
 import { createTurnPrinter } from './print-turn'
 import { showTurn } from './show-turn'
 
-export interface Message {
+interface Message {
   agent: string
   thread: string | undefined
   text: string
