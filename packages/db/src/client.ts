@@ -1,14 +1,2 @@
-import { PrismaPg } from '@prisma/adapter-pg'
-import { Prisma, PrismaClient } from './generated/client'
-
 export type * from './generated/client'
-export { Prisma }
-
-export function createClient(url: string, onError: (error: Error) => void): PrismaClient {
-  // Prisma sends times without an offset, and Postgres reads those in the session's zone.
-  const pool = { connectionString: url, max: 10, connectionTimeoutMillis: 30_000, options: '-c TimeZone=UTC' }
-  return new PrismaClient({
-    adapter: new PrismaPg(pool, { onPoolError: onError, onConnectionError: onError }),
-    transactionOptions: { maxWait: 30_000, timeout: 30_000 },
-  })
-}
+export { Prisma } from './generated/client'
