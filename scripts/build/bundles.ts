@@ -4,6 +4,7 @@ import { type BuildOptions, build } from 'esbuild'
 import rootPackage from '../../package.json' with { type: 'json' }
 import { ROOT } from '../root.mjs'
 import { buildHarness } from './harness-bundle'
+import { writeNotices } from './notices'
 
 /** Bundled CommonJS libraries still call `require` for Node's own modules. */
 const REQUIRE =
@@ -41,6 +42,12 @@ export const BUNDLE_NAMES = [...Object.keys(BUNDLES), 'harness'] as BundleName[]
 export async function buildBundle(name: BundleName): Promise<void> {
   const outdir = join(ROOT, 'dist', name)
   await rm(outdir, { recursive: true, force: true })
-  if (name === 'harness') await buildHarness(outdir)
-  else await build({ ...SHARED, ...BUNDLES[name], outdir })
+  const metafiles =
+    name === 'harness'
+      ? await buildHarness(outdir)
+      : [(await build({ ...SHARED, ...BUNDLES[name], outdir, metafile: true })).metafile]
+  await writeNotices(
+    outdir,
+    metafiles.flatMap(({ inputs }) => Object.keys(inputs)),
+  )
 }

@@ -2,10 +2,10 @@ import { execFile } from 'node:child_process'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { modelApiSchema } from '@paddock/contracts/model'
-import { type BuildOptions, type Plugin, build } from 'esbuild'
+import { type BuildOptions, type Metafile, type Plugin, build } from 'esbuild'
 import { ROOT } from '../root.mjs'
 
-const SHARED: BuildOptions = {
+const SHARED = {
   absWorkingDir: ROOT,
   bundle: true,
   platform: 'node',
@@ -13,8 +13,9 @@ const SHARED: BuildOptions = {
   // The sandbox shows no package.json, and only a plain script can start from a code cache on Node 20.
   format: 'cjs',
   minify: true,
+  metafile: true,
   logLevel: 'warning',
-}
+} satisfies BuildOptions
 
 /** `import { z }` defeats tree shaking, and zod's translations would be a third of each bundle. */
 const englishOnly: Plugin = {
@@ -36,12 +37,12 @@ const WRITE_CODE_CACHES = `
   }`
 
 /** Every awake thread pays for the harness's start and size, so each wire format gets a bundle of its own. */
-export async function buildHarness(outdir: string): Promise<void> {
+export async function buildHarness(outdir: string): Promise<Metafile[]> {
   await build({ ...SHARED, entryPoints: ['apps/harness/src/boot.ts'], outfile: join(outdir, 'boot.cjs') })
   const bundles = await Promise.all(
     modelApiSchema.options.map(async (api) => {
       const outfile = join(outdir, `${api}.js`)
-      await build({
+      const { metafile } = await build({
         ...SHARED,
         entryPoints: ['apps/harness/src/main.ts'],
         outfile,
@@ -50,10 +51,12 @@ export async function buildHarness(outdir: string): Promise<void> {
         banner: { js: '(function (require) {' },
         footer: { js: '})' },
       })
-      return outfile
+      return { outfile, metafile }
     }),
   )
-  await promisify(execFile)(process.execPath, ['-e', WRITE_CODE_CACHES, ...bundles], {
+  const outfiles = bundles.map(({ outfile }) => outfile)
+  await promisify(execFile)(process.execPath, ['-e', WRITE_CODE_CACHES, ...outfiles], {
     env: { ...process.env, NODE_OPTIONS: '' },
   })
+  return bundles.map(({ metafile }) => metafile)
 }

@@ -1,0 +1,63 @@
+import { readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { NEEDS_NEWER_NODE } from '../check/cruiser.mjs'
+import { TOOLS } from '../setup/find-program.mjs'
+import { packageBin, run } from '../setup/run.mjs'
+import { BUBBLEWRAP, CHROMIUM, NGINX, NODE_24, POSTGRES, REDIS } from '../tools/catalogue.mjs'
+import { countPlaywright, countVitest, settle } from './tally.mjs'
+
+/**
+ * @typedef {object} Runner
+ * @property {(suite: string, report: string) => string[]} command
+ * @property {string} allowNoTests
+ * @property {(report: unknown) => import('./tally.mjs').Tally} count
+ */
+
+/** @type {Runner} */
+const VITEST = {
+  command: (suite, report) => [
+    packageBin('vitest'),
+    'run',
+    `--project=${suite}`,
+    '--reporter=default',
+    '--reporter=json',
+    `--outputFile.json=${report}`,
+  ],
+  allowNoTests: '--passWithNoTests',
+  count: countVitest,
+}
+
+/** @type {Runner} */
+const PLAYWRIGHT = {
+  command: () => [packageBin('playwright'), 'test', '--reporter=list,json'],
+  allowNoTests: '--pass-with-no-tests',
+  count: countPlaywright,
+}
+
+export const SUITES = [
+  {
+    name: 'unit',
+    runner: VITEST,
+    tools: [BUBBLEWRAP, POSTGRES, REDIS, ...(NEEDS_NEWER_NODE ? [NODE_24] : [])],
+  },
+  { name: 'embedded', runner: VITEST, tools: [BUBBLEWRAP, NGINX] },
+  { name: 'postgres', runner: VITEST, tools: [BUBBLEWRAP, NGINX, POSTGRES, REDIS] },
+  { name: 'install', runner: VITEST, tools: [BUBBLEWRAP] },
+  { name: 'journeys', runner: PLAYWRIGHT, tools: [BUBBLEWRAP, NGINX, CHROMIUM] },
+]
+
+/**
+ * @param {{ name: string, runner: Runner }} suite
+ * @param {string[]} filters Passed to the runner.
+ */
+export async function runSuite({ name, runner }, filters) {
+  const report = join(TOOLS, 'reports', `${name}.json`)
+  rmSync(report, { force: true })
+  const args = [
+    ...runner.command(name, report),
+    ...(filters.length > 0 ? [runner.allowNoTests, ...filters] : []),
+  ]
+  const env = { ...process.env, NODE_ENV: 'test', PLAYWRIGHT_JSON_OUTPUT_FILE: report }
+  const succeeded = await run(process.execPath, args, { env, stdio: ['ignore', 1, 2] })
+  return settle(succeeded, () => runner.count(JSON.parse(readFileSync(report, 'utf8'))))
+}
