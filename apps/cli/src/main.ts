@@ -5,7 +5,7 @@ import { exitWhenFlushed, guardOutput } from './terminal/output'
 guardOutput()
 try {
   const words = process.argv.slice(2)
-  const program = await buildProgram(words.find((word) => !word.startsWith('-')))
+  const program = await buildProgram(words)
   await program.parseAsync(words, { from: 'user' })
 } catch (error) {
   // Commander has printed its own errors, and ends --help and --version by throwing too.

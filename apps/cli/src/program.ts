@@ -25,7 +25,7 @@ export const NOUNS: Noun[] = [
 ]
 
 /** Loads only the command that is named, which keeps starts quick and the node small. Else, the whole tree. */
-export async function buildProgram(name?: string): Promise<Command> {
+export async function buildProgram(words: string[] = []): Promise<Command> {
   const program = new Command('paddock')
     .description("Run a team's AI agents on the team's own machines.")
     .option('--json', 'print one JSON value, or one object a line for a stream')
@@ -39,6 +39,8 @@ export async function buildProgram(name?: string): Promise<Command> {
     .exitOverride()
     .hook('preAction', (root) => void Object.assign(flags, root.opts()))
 
+  if (words[0] === '--version') return program
+  const name = words.find((word) => !word.startsWith('-'))
   const named = NOUNS.filter(({ names }) => names.some((each) => each === name))
   for (const { load } of named.length > 0 ? named : NOUNS) (await load()).addCommands(program)
   return program

@@ -1,32 +1,31 @@
 import { createWriteStream } from 'node:fs'
 import { rename, rm, stat } from 'node:fs/promises'
+import type { IncomingMessage } from 'node:http'
 import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { PaddockError, messageOf } from '@paddock/contracts/errors'
 import { printData } from '../terminal/output'
 
-const chunksOf = (response: Response): AsyncIterable<Uint8Array> =>
-  response.body as unknown as AsyncIterable<Uint8Array>
-
 function brokeOff(cause: unknown): PaddockError {
   return new PaddockError('unavailable', `The download failed (${messageOf(cause)}). Try again.`, { cause })
 }
 
-export async function printDownload(response: Response): Promise<void> {
+export async function printDownload(response: IncomingMessage): Promise<void> {
+  // The reader may be a pager, and its pauses are not the server's silence.
+  response.setTimeout(0)
   try {
-    if (!process.stdout.isTTY) return await pipeline(chunksOf(response), process.stdout, { end: false })
-    const decoder = new TextDecoder()
-    for await (const chunk of chunksOf(response)) printData(decoder.decode(chunk, { stream: true }))
+    if (!process.stdout.isTTY) return await pipeline(response, process.stdout, { end: false })
+    for await (const text of response.setEncoding('utf8')) printData(text as string)
   } catch (cause) {
     throw brokeOff(cause)
   }
 }
 
 /** The file appears whole or not at all. Returns its size. */
-export async function saveDownload(response: Response, path: string): Promise<number> {
+export async function saveDownload(response: IncomingMessage, path: string): Promise<number> {
   const draft = join(dirname(path), `.paddock-download-${process.pid}`)
   try {
-    await pipeline(chunksOf(response), createWriteStream(draft, { flags: 'wx' }))
+    await pipeline(response, createWriteStream(draft, { flags: 'wx' }))
     await rename(draft, path)
     return (await stat(path)).size
   } catch (cause) {

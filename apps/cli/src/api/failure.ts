@@ -2,7 +2,7 @@ import { PaddockError, isPaddockError } from '@paddock/contracts/errors'
 
 /** The server never got to judge the request, or its answer was lost. Trying again may work. */
 export class Unreachable extends PaddockError {
-  /** Nothing listens there, so the request certainly did not arrive. */
+  /** No connection was made, so the request certainly did not arrive. */
   readonly refused: boolean
 
   constructor(message: string, { cause, refused = false }: { cause?: unknown; refused?: boolean } = {}) {

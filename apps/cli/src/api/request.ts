@@ -1,3 +1,6 @@
+import { type IncomingMessage, request as httpRequest } from 'node:http'
+import { Readable } from 'node:stream'
+import { text } from 'node:stream/consumers'
 import {
   type ErrorCode,
   type FieldIssue,
@@ -13,51 +16,95 @@ export interface Target {
   token?: string
 }
 
+interface Outgoing {
+  method?: string
+  /** A string is JSON. */
+  body?: string | Readable
+}
+
 /** A route's refusal, or a procedure's. */
 interface Refusal {
   error?: { message?: unknown; code?: unknown; data?: { code?: unknown; issues?: FieldIssue[] } }
 }
 
-const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND']
+/** Above the longest that the server itself waits for a node or a provider. */
+const SILENCE_MS = 60_000
 
 function isErrorCode(code: unknown): code is ErrorCode {
   return typeof code === 'string' && Object.hasOwn(HTTP_STATUS, code)
 }
 
-export function unreachable(url: string, error: unknown): Unreachable {
-  const cause = error instanceof Error && error.cause ? error.cause : error
-  const code = systemCodeOf(cause) ?? ''
+function unreachable(url: string, cause: unknown, refused = false): Unreachable {
   return new Unreachable(
-    `Cannot reach the server at ${url} (${code || messageOf(cause).trim()}). ` +
+    `Cannot reach the server at ${url} (${systemCodeOf(cause) ?? messageOf(cause)}). ` +
       'Check the URL, and that `paddock up` or `paddock server` is running there.',
-    { cause, refused: NEVER_CONNECTED.includes(code) },
+    { cause, refused },
   )
 }
 
-export function notPaddock(url: string, status: number): PaddockError {
-  const message = `${url} answered with HTTP ${status}, and not as Paddock does. Check the URL and any proxy.`
-  return [502, 503, 504].includes(status) ? new Unreachable(message) : new PaddockError('upstream', message)
+function notPaddock(url: string, { statusCode = 0, headers: { location } }: IncomingMessage): PaddockError {
+  const answer = location ? `a redirect to ${location}` : `HTTP ${statusCode}`
+  const message = `${url} answered with ${answer}, and not as Paddock does. Check the URL and any proxy.`
+  return [502, 503, 504].includes(statusCode)
+    ? new Unreachable(message)
+    : new PaddockError('upstream', message)
 }
 
-async function refusal({ url, token }: Target, response: Response): Promise<PaddockError> {
-  const body = (await response.json().catch(() => null)) as Refusal | null
-  const { message, data, code: routeCode } = body?.error ?? {}
+export async function readJson<Reply>({ url }: Target, response: IncomingMessage): Promise<Reply> {
+  const body = await text(response).catch((error: unknown) => {
+    throw unreachable(url, error)
+  })
+  try {
+    return JSON.parse(body) as Reply
+  } catch {
+    throw notPaddock(url, response)
+  }
+}
+
+async function refusal(target: Target, response: IncomingMessage): Promise<PaddockError> {
+  const { message, data, code: routeCode } = (await readJson<Refusal | null>(target, response))?.error ?? {}
   const code = data?.code ?? routeCode
-  if (typeof message !== 'string' || !isErrorCode(code)) return notPaddock(url, response.status)
-  if (code === 'unavailable' && response.headers.has('retry-after')) return new Unreachable(message)
-  const cure = code === 'unauthenticated' && token ? `\n  paddock login ${url}` : ''
+  if (typeof message !== 'string' || !isErrorCode(code)) return notPaddock(target.url, response)
+  if (code === 'unavailable' && response.headers['retry-after']) return new Unreachable(message)
+  const cure = code === 'unauthenticated' && target.token ? `\n  paddock login ${target.url}` : ''
   return new PaddockError(code, message + cure, { issues: data?.issues })
 }
 
-/** Resolves only with a successful response. Anything else becomes an error with its cause and cure. */
-export async function request(target: Target, path: string, init: RequestInit = {}): Promise<Response> {
-  const headers = new Headers(init.headers)
-  if (target.token) headers.set('authorization', `Bearer ${target.token}`)
-  // With redirects refused, a password goes nowhere else, and fetch keeps no copy of an upload for a resend.
-  const options = { ...init, headers, redirect: 'error', window: null, duplex: 'half' } as const
-  const response = await fetch(new URL(path, target.url), options).catch((error: unknown) => {
-    throw unreachable(target.url, error)
+/** Not `fetch`, which takes longer to load than the rest of a command takes to run. */
+async function send(
+  { url, token }: Target,
+  path: string,
+  { method, body }: Outgoing,
+): Promise<IncomingMessage> {
+  const secure = url.startsWith('https:')
+  const open = secure ? (await import('node:https')).request : httpRequest
+  const headers = {
+    ...(token && { authorization: `Bearer ${token}` }),
+    'content-type': body instanceof Readable ? 'application/octet-stream' : 'application/json',
+  }
+  // An upload from a pipe goes at its writer's pace.
+  const timeout = body instanceof Readable ? 0 : SILENCE_MS
+  return new Promise((resolve, reject) => {
+    const outgoing = open(new URL(path, url), { method, headers, timeout }, resolve)
+    let connected = false
+    outgoing.once('socket', (socket) => {
+      if (outgoing.reusedSocket) connected = true
+      else socket.once(secure ? 'secureConnect' : 'connect', () => (connected = true))
+    })
+    outgoing.once('timeout', () => outgoing.destroy(new Error('it is silent')))
+    outgoing.on('error', (error) => reject(unreachable(url, error, !connected)))
+    if (body instanceof Readable) body.once('error', reject).pipe(outgoing)
+    else outgoing.end(body)
   })
-  if (!response.ok) throw await refusal(target, response)
+}
+
+/** Resolves only with a success. Anything else, a redirect included, becomes an error with its cause and cure. */
+export async function request(
+  target: Target,
+  path: string,
+  outgoing: Outgoing = {},
+): Promise<IncomingMessage> {
+  const response = await send(target, path, outgoing)
+  if (response.statusCode !== 200) throw await refusal(target, response)
   return response
 }

@@ -1,5 +1,5 @@
 import type { Input } from '../terminal/read-input'
-import { type Target, request } from './request'
+import { type Target, readJson, request } from './request'
 
 /** Streams a file to a route, and returns the route's JSON. */
 export async function upload<Reply>(
@@ -8,7 +8,5 @@ export async function upload<Reply>(
   path: string,
   { stream }: Input,
 ): Promise<Reply> {
-  // fetch pulls from an iterable only as fast as the socket drains.
-  const body = stream as unknown as BodyInit
-  return (await (await request(target, path, { method, body })).json()) as Reply
+  return readJson<Reply>(target, await request(target, path, { method, body: stream }))
 }
