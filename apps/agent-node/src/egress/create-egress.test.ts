@@ -58,10 +58,10 @@ it('tunnels early bytes and a half-closed stream whole, and logs the bytes', asy
 
 it('forwards plain HTTP under the judged name, without proxy headers', async () => {
   const { plain, port } = await proxyTo(
-    createHttpServer(async (incoming, response) => {
+    createHttpServer((incoming, response) => {
       response.setHeader('set-cookie', ['a=1', 'b=2'])
-      response.end(
-        JSON.stringify({ url: incoming.url, headers: incoming.headers, body: await text(incoming) }),
+      void text(incoming).then((body) =>
+        response.end(JSON.stringify({ url: incoming.url, headers: incoming.headers, body })),
       )
     }),
   )

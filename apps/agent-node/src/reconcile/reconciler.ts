@@ -160,7 +160,7 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
         const before = machine
         machine = await survey()
         if (isDeepStrictEqual(before, machine)) return
-        for (const { desired } of [...entries.values()]) void converge(desired)
+        for (const { desired } of Array.from(entries.values())) void converge(desired)
         parts.reportChanged()
       })
       return surveying

@@ -149,7 +149,8 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
       for (const slot of slots.values()) if (slot.turn.origin.agentId === agentId) follow(slot, standing)
     },
     count: () => slots.size,
-    close: async () =>
-      void (await Promise.all([...slots.values()].map((slot) => sleep(slot, 'the node was stopped')))),
+    close: async () => {
+      await Promise.all([...slots.values()].map((slot) => sleep(slot, 'the node was stopped')))
+    },
   }
 }

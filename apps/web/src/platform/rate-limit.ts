@@ -33,7 +33,9 @@ export function createLimiter(redis: Redis | undefined, namespace: string): Limi
       limiters.set(limit, limiter)
       try {
         await limiter.consume(key)
-        return async () => void (await limiter.reward(key))
+        return async () => {
+          await limiter.reward(key)
+        }
       } catch (refusal) {
         if (!(refusal instanceof RateLimiterRes)) throw refusal
         const minutes = Math.ceil(refusal.msBeforeNext / 60_000)

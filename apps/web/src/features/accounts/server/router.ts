@@ -64,9 +64,9 @@ export const accountRouter = router({
   /** Fails with the reason, so that a dead link says so before anyone fills in its form. */
   checkLink: openProcedure('the link’s token')
     .input(z.object({ kind: z.enum(['setup', 'reset']), token: secret }))
-    .mutation(
-      async ({ ctx, input }) => void (await checkLink(ctx.visit.platform.db, input.kind, input.token)),
-    ),
+    .mutation(async ({ ctx, input }) => {
+      await checkLink(ctx.visit.platform.db, input.kind, input.token)
+    }),
 
   resetPassword: openProcedure('the link’s token')
     .input(z.object({ token: secret, password: passwordSchema }))

@@ -1,5 +1,5 @@
 export { agentStatus, conditionOf } from './agent-status'
 export { pruneEgressJob, recordEgress } from './egress-log'
-export { type PlacedAgent, WITH_PLACEMENT, findAgent, nodeOf, specOf } from './find-agent'
+export { type PlacedAgent, findAgent, nodeOf, specOf } from './find-agent'
 export { sharedModelApi } from './model-api'
 export { agentsRouter } from './router'
