@@ -64,7 +64,7 @@ export async function startModel() {
 
   const requests: { path: string; headers: IncomingHttpHeaders; body: string }[] = []
   const holds = new EventEmitter().setMaxListeners(0)
-  const settings = { streamMs: 0, needsKey: true, failWith: 0 }
+  const settings = { streamMs: 0, needsKey: true, failWith: 0, holds: true }
 
   const front = await serve(async (request, response) => {
     const { url: path = '', headers } = request
@@ -99,7 +99,7 @@ export async function startModel() {
     for (const [index, event] of events.entries()) {
       const due = started + (settings.streamMs * (index + 1)) / events.length - performance.now()
       if (due > 0) await sleep(due)
-      const released = !held && event.includes(HOLD) ? once(holds, 'release') : undefined
+      const released = settings.holds && !held && event.includes(HOLD) ? once(holds, 'release') : undefined
       held ||= released !== undefined
       response.write(event)
       await released

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto'
 import { chownSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { socketUrl } from '@paddock/db/embedded/socket-url'
 import pg from 'pg'
-import { freePort, launch } from './processes'
+import { type Env, freePort, launch } from './processes'
 import { findProgram } from './programs'
 
 const NOBODY = 65_534
@@ -76,4 +77,9 @@ export async function createDatabase(copyOf?: string) {
   )
   url.pathname = name
   return url.href
+}
+
+/** Where a running server's database is, in either mode. */
+export function databaseUrlOf({ env, home }: { env: Env; home: string }) {
+  return env.DATABASE_URL ?? socketUrl(join(home, 'server/database'))
 }

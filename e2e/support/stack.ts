@@ -42,6 +42,7 @@ export function createScratch() {
     /** All that any of them has printed. */
     logs: () => launched.map((process) => process.output()).join('\n'),
     async close() {
+      if (process.env.TEST_LOGS) process.stderr.write(launched.map((process) => process.output()).join('\n'))
       await Promise.all(launched.map((process) => process.stop('SIGKILL')))
       rmSync(root, { recursive: true, force: true, maxRetries: 5 })
     },

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events'
 import { PaddockError, systemCodeOf } from '@paddock/contracts/errors'
 import { CLOSE_CODES, NODE_PATHS } from '@paddock/contracts/protocol/handshake'
 import type { LinkRouter } from '@paddock/web/link-router'
-import { type TRPCClient, createTRPCClient, createWSClient, wsLink } from '@trpc/client'
+import { type TRPCClient, type TRPCLink, createTRPCClient, createWSClient, wsLink } from '@trpc/client'
 import { WebSocket } from 'ws'
 import { type Server, refusalIn } from './server-http'
 
@@ -53,9 +53,13 @@ export function connect({ url, credential }: Server): Connection {
     retryDelayMs: () => 500,
   })
   ended.signal.addEventListener('abort', () => void socket.close().catch(() => {}))
-  return {
-    client: createTRPCClient<LinkRouter>({ links: [wsLink({ client: socket })] }),
-    signal: ended.signal,
-    close,
-  }
+  // A request on a closed client would make it open a new socket, behind this module's back.
+  const untilClosed: TRPCLink<LinkRouter> =
+    () =>
+    ({ op, next }) => {
+      ended.signal.throwIfAborted()
+      return next(op)
+    }
+  const client = createTRPCClient<LinkRouter>({ links: [untilClosed, wsLink({ client: socket })] })
+  return { client, signal: ended.signal, close }
 }

@@ -47,7 +47,9 @@ export function createHttpApp(platform: Platform, dashboard: Dashboard, upgrades
     return RESPONSE_ALREADY_SENT
   })
   app.onError((cause, c) => {
-    const { code, message } = explain(cause, c.req.path)
+    // A client that hangs up mid-request is nothing for the log.
+    const { code, message } =
+      c.env.incoming.errored === cause ? explainError(cause) : explain(cause, c.req.path)
     return c.json({ error: { code, message } }, HTTP_STATUS[code])
   })
 

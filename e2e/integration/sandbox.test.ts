@@ -1,0 +1,163 @@
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { request } from 'node:http'
+import { join } from 'node:path'
+import { LIMITS } from '@paddock/contracts/limits'
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
+import { ask, ofType, send } from '../support/api'
+import { serve } from '../support/model'
+import { type Stack, cannotRunStack, startStack } from '../support/stack'
+import { waitFor } from '../support/wait'
+
+const AUTO = { approve: 'auto' } as const
+
+describe.skipIf(cannotRunStack())('the sandbox, lending and files', () => {
+  let stack: Stack
+  let folder: string
+  const reaches = (name: string, status: string) =>
+    waitFor(
+      `${name} to be ${status}`,
+      async () => (await stack.api.agents.get.query({ name })).status === status,
+    )
+
+  beforeAll(async () => {
+    stack = await startStack()
+    folder = (await stack.addAgent('worker', { tools: AUTO })).folder!
+  })
+  afterAll(() => stack?.close())
+
+  it('hides the machine, Paddock’s state, other agents and other threads', async () => {
+    const other = await stack.addAgent('other', { tools: AUTO })
+    await ask(stack.api, 'other', '$ echo theirs > theirs.txt')
+    await ask(stack.api, 'worker', '$ echo private > ~/mine.txt; echo shared > ours.txt', { thread: 'one' })
+    const hidden = [
+      join(stack.node.home, 'node/identity.json'),
+      stack.server.home,
+      join(other.folder!, 'theirs.txt'),
+    ]
+    expect(hidden.every((path) => existsSync(path))).toBe(true)
+
+    const probe = `$ for p in ${hidden.join(' ')} ~/mine.txt ours.txt; do test -e $p && echo "sees $p"; done; curl -s --noproxy '*' ${stack.url}/healthz || echo no network`
+    const { output } = await ask(stack.api, 'worker', probe, { thread: 'two' })
+    expect(output.match(/^sees .*|^no network|^ok/gm)).toEqual(['sees ours.txt', 'no network'])
+  })
+
+  it('runs in a folder only while the node lends it, and says how to lend it', async () => {
+    const project = stack.folder('my project')
+    expect(await stack.addAgent('guest', { folder: project, tools: AUTO })).toMatchObject({
+      status: 'failed',
+      problem: { command: `paddock node lend '${project}'` },
+    })
+    expect((await ask(stack.api, 'guest', 'hello')).reason).toContain('paddock node lend')
+
+    await stack.node.run(['node', 'lend', project])
+    await reaches('guest', 'ready')
+    const turn = await send(stack.api, 'guest', '$ touch here; sleep 600')
+    await waitFor('the command', () => existsSync(join(project, 'here')))
+    await stack.node.run(['node', 'unlend', project])
+    expect((await turn.ended()).status).toBe('interrupted')
+    await reaches('guest', 'failed')
+    await expect(stack.api.files.list.query({ agent: 'guest' })).rejects.toThrow('paddock node lend')
+    expect(
+      (await stack.api.audit.list.query({})).items.filter(({ action }) => action === 'node.lend').length,
+    ).toBeGreaterThan(1)
+  })
+
+  it('keeps the folder of an agent that is removed', async () => {
+    await stack.addAgent('leaver', { tools: AUTO })
+    await ask(stack.api, 'leaver', '$ echo kept > work.txt')
+    const removed = await stack.api.agents.remove.mutate({ name: 'leaver' })
+    await stack.addAgent('successor')
+    expect(readFileSync(join(removed.folder!, 'work.txt'), 'utf8')).toBe('kept\n')
+  })
+
+  it('refuses a port that is not lent, asks about an unlisted one, and logs each verdict', async () => {
+    let hits = 0
+    const site = await serve((_request, response) => response.end(`hello number ${(hits += 1)}`))
+    onTestFinished(site.stop)
+    const curl = `$ curl -s --noproxy '' ${site.url}; curl -s --noproxy '' ${site.url}`
+    const lend = `paddock node lend --port ${site.port}`
+    const refused = await ask(stack.api, 'worker', curl)
+    expect(refused.output).toContain(lend)
+    expect(ofType(refused.events, 'notice')).toMatchObject([{ text: expect.stringContaining(lend) }])
+
+    await stack.node.run(['node', 'lend', '--port', String(site.port)])
+    await waitFor('the lend', async () =>
+      (await stack.api.nodes.list.query())[0]!.lends!.ports.includes(site.port),
+    )
+    const answered = async (decision: 'allow' | 'deny', always = false) => {
+      const turn = await send(stack.api, 'worker', curl)
+      const request = await turn.next('permission_request')
+      expect(request).toMatchObject({ tool: 'network', input: { port: site.port } })
+      await stack.api.approvals.answer.mutate({ id: request.id, decision, always })
+      return turn.ended()
+    }
+    expect((await answered('deny')).output).toContain('was not approved')
+    expect(hits).toBe(0)
+    expect((await answered('allow')).output).toContain('hello number 1hello number 2')
+    await answered('allow', true)
+    expect((await ask(stack.api, 'worker', curl)).types).not.toContain('permission_request')
+    expect(hits).toBe(6)
+
+    const log = await waitFor('the network log', async () => {
+      const { items } = await stack.api.agents.network.query({ name: 'worker' })
+      return items.reduce((sum, { connections }) => sum + connections, 0) === 10 && items
+    })
+    expect(new Set(log.map(({ verdict }) => verdict))).toEqual(new Set(['refused', 'approved', 'allowed']))
+    expect(log.find(({ verdict }) => verdict === 'allowed')!.bytesIn).toBeGreaterThan(0)
+  })
+
+  it('lists, uploads and downloads files, and overwrites only when told to', async () => {
+    const url = `/api/files?${new URLSearchParams({ agent: 'worker', path: 'new folder/données.bin' })}`
+    const bytes = Buffer.alloc(5_000_000, 'paddock\0')
+    expect(await (await stack.fetch(url, { method: 'PUT', body: bytes })).json()).toEqual({
+      bytes: bytes.length,
+    })
+    expect((await stack.fetch(url, { method: 'PUT', body: bytes })).status).toBe(409)
+    expect(Buffer.from(await (await stack.fetch(url)).arrayBuffer()).equals(bytes)).toBe(true)
+    expect((await stack.fetch(`${url}&overwrite=1`, { method: 'PUT', body: 'short' })).status).toBe(200)
+    expect(await stack.api.files.list.query({ agent: 'worker', path: 'new folder' })).toMatchObject({
+      total: 1,
+      entries: [{ name: 'données.bin', kind: 'file', bytes: 5 }],
+    })
+  })
+
+  it('follows no link out of the folder', async () => {
+    const outside = stack.folder('outside')
+    writeFileSync(join(outside, 'private.txt'), 'private')
+    mkdirSync(join(folder, 'trap'))
+    symlinkSync(outside, join(folder, 'trap/out'))
+    for (const path of ['trap/out/private.txt', '../../../identity.json']) {
+      expect((await stack.fetch(`/api/files?agent=worker&path=${path}`)).status).toBe(403)
+    }
+    expect(
+      (await stack.fetch('/api/files?agent=worker&path=trap/out/planted', { method: 'PUT', body: 'x' }))
+        .status,
+    ).toBe(403)
+    expect(existsSync(join(outside, 'planted'))).toBe(false)
+    const { types, output } = await ask(stack.api, 'worker', 'call send_file {"path":"trap/out/private.txt"}')
+    expect(types).not.toContain('file')
+    expect(output).toMatch(/outside|out of/)
+  })
+
+  it('refuses an upload that declares itself too large before any of it is sent', async () => {
+    const headers = { authorization: `Bearer ${stack.token}`, 'content-length': LIMITS.uploadBytes + 1 }
+    const status = await new Promise((resolve, reject) => {
+      const put = request(`${stack.url}/api/files?agent=worker&path=huge`, { method: 'PUT', headers })
+      put
+        .on('response', ({ statusCode }) => resolve(put.destroy() && statusCode))
+        .on('error', reject)
+        .flushHeaders()
+    })
+    expect(status).toBe(413)
+  })
+
+  it('runs nothing on a node whose sandbox is missing, and says what to install', async () => {
+    const bare = await stack.addNode('bare', { env: { PATH: stack.folder('empty') } })
+    const listed = (await stack.api.nodes.list.query()).find(({ name }) => name === bare.name)
+    expect(listed!.sandbox!.problem!.code).toBe('sandbox_missing')
+    expect((await stack.addAgent('exposed', { node: 'bare', tools: AUTO })).status).toBe('failed')
+    const { types, reason } = await ask(stack.api, 'exposed', '$ touch ran')
+    expect(types).toEqual(['user_message', 'turn_end'])
+    expect(reason).toContain('bubblewrap is not installed')
+  })
+})

@@ -1,0 +1,23 @@
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { servePglite } from '../embedded/serve-pglite'
+import { socketUrl } from '../embedded/socket-url'
+import { migrate } from '../migrate'
+
+export const MIGRATIONS = fileURLToPath(new URL('../../prisma/migrations', import.meta.url))
+
+/** The embedded database, in memory and migrated. */
+export async function startTestDatabase() {
+  const socketDir = await mkdtemp(join(tmpdir(), 'paddock-db-'))
+  const stop = await servePglite({ socketDir })
+  await migrate(socketUrl(socketDir), MIGRATIONS)
+  return {
+    url: socketUrl(socketDir),
+    async close() {
+      await stop()
+      await rm(socketDir, { recursive: true })
+    },
+  }
+}
