@@ -39,6 +39,11 @@ export function Loading(): ReactNode {
   )
 }
 
+/** In place of data that has not come. */
+export function Pending({ query }: { query: QueryState<unknown> }): ReactNode {
+  return query.error ? <LoadFailure query={query} /> : <Loading />
+}
+
 /** A query's data once there is some. If reading it again fails, the old data stays, with its age. */
 export function Loaded<Data>({
   query,

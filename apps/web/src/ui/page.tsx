@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { classes } from './classes'
 import { Logo } from './logo'
 
 export function Title({ children }: { children: string }): ReactNode {
@@ -18,7 +19,7 @@ export function Page({ title, about, actions, children }: Heading): ReactNode {
     <div className="mx-auto grid max-w-5xl grid-cols-1 gap-6 px-4 py-6 md:px-8 md:py-8">
       <Title>{title}</Title>
       <div className="flex flex-wrap items-start justify-between gap-3">
-        <div className="min-w-0 flex-1 basis-64">
+        <div className="min-w-0 flex-auto sm:basis-64">
           <h1 className="text-xl leading-8 font-semibold tracking-tight wrap-anywhere">{title}</h1>
           {about && <div className="text-muted">{about}</div>}
         </div>
@@ -79,9 +80,17 @@ export function Empty({
   )
 }
 
-export function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
+export function Fact({
+  label,
+  className,
+  children,
+}: {
+  label: string
+  className?: string
+  children: ReactNode
+}): ReactNode {
   return (
-    <div className="min-w-0">
+    <div className={classes('min-w-0', className)}>
       <dt className="text-xs text-muted">{label}</dt>
       <dd className="mt-1 wrap-anywhere">{children}</dd>
     </div>

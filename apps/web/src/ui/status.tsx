@@ -7,15 +7,15 @@ const DOTS: Record<Tone, string> = {
   neutral: 'bg-edge',
   good: 'bg-good',
   busy: 'bg-accent motion-safe:animate-pulse',
-  warn: 'bg-warn',
+  warn: 'bg-amber',
   bad: 'bg-bad',
 }
 
 /** A colour is never alone: the word beside it says the same. */
 export function Status({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
   return (
-    <span className="inline-flex items-center gap-1.5 whitespace-nowrap">
-      <span aria-hidden className={classes('size-2 shrink-0 rounded-full', DOTS[tone])} />
+    <span className="inline-flex items-baseline gap-1.5 whitespace-nowrap">
+      <span aria-hidden className={classes('size-2 shrink-0 self-center rounded-full', DOTS[tone])} />
       {children}
     </span>
   )

@@ -96,7 +96,7 @@ export function AgentScreen(): ReactNode {
 
 function AgentFacts({ agent }: { agent: AgentView }): ReactNode {
   return (
-    <dl className="flex flex-wrap gap-x-10 gap-y-4">
+    <dl className="flex flex-wrap gap-x-6 gap-y-4 sm:gap-x-10">
       <Fact label="Status">
         <AgentStatus agent={agent} />
       </Fact>
@@ -109,7 +109,7 @@ function AgentFacts({ agent }: { agent: AgentView }): ReactNode {
           {agent.node ?? 'Revoked'}
         </Link>
       </Fact>
-      <Fact label="Folder">
+      <Fact label="Folder" className="flex-1 basis-48">
         {agent.folder ? <code className="text-xs">{agent.folder}</code> : 'Not known yet'}
       </Fact>
     </dl>

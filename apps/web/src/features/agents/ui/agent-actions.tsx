@@ -1,4 +1,4 @@
-import { Play, RotateCw, Square } from 'lucide-react'
+import { CircleStop, Play, RotateCw } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { type ReactNode, useState } from 'react'
 import { api } from '@/client/api'
@@ -29,7 +29,7 @@ export function AgentActions({ agent: { name, wanted, status, node } }: { agent:
           Start
         </Button>
       ) : (
-        <Button icon={Square} onClick={() => setStopping(true)}>
+        <Button icon={CircleStop} onClick={() => setStopping(true)}>
           Stop
         </Button>
       )}

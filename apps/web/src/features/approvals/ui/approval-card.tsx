@@ -1,6 +1,6 @@
 import type { FileDiff } from '@paddock/contracts/thread-events'
 import { ShieldQuestion } from 'lucide-react'
-import type { ReactNode } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import { api } from '@/client/api'
 import { useCan } from '@/client/signed-in'
 import { useAction } from '@/client/use-action'
@@ -46,8 +46,8 @@ export function ApprovalCard({ request, agent, folder, aside }: Props): ReactNod
           {heading}
         </p>
         {aside}
-        <p className="text-xs text-muted">
-          Denied in <TimeLeft until={request.expiresAt} />
+        <p title="If nobody answers by then, it is denied." className="text-xs text-muted">
+          <TimeLeft until={request.expiresAt} /> left
         </p>
       </div>
       <div className="grid grid-cols-1 gap-2.5 p-3">
@@ -77,9 +77,12 @@ function Answers({
       always: choice === 'always',
     }),
   )
-  const press = (choice: 'allow' | 'always' | 'deny'): { disabled: boolean; onClick: () => void } => ({
+  const press = (choice: 'allow' | 'always' | 'deny'): ComponentProps<'button'> => ({
     disabled: answer.isPending || answer.isSuccess,
-    onClick: () => answer.mutate(choice),
+    onClick({ detail: clicks }) {
+      // By the second half of a double click, another approval may have moved under the pointer.
+      if (clicks < 2) answer.mutate(choice)
+    },
   })
   const offersRules = mayGrant && alwaysRules.length > 0
   const offersTool = mayGrant && tool !== 'network' && !tool.includes('*') && !alwaysRules.includes(tool)

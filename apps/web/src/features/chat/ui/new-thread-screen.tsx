@@ -3,7 +3,7 @@ import { Bot } from 'lucide-react'
 import { useRouter, useSearchParams } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api'
-import { Loaded } from '@/client/loaded'
+import { Pending } from '@/client/loaded'
 import { paths } from '@/client/paths'
 import type { AgentView } from '@/client/views'
 import { AgentModel, AgentStatus } from '@/features/agents/ui'
@@ -18,7 +18,7 @@ export function NewThreadScreen(): ReactNode {
   return (
     <>
       <ChatHeader title="New thread" />
-      {agents.data ? <NewThread agents={agents.data} /> : <Loaded query={agents}>{() => null}</Loaded>}
+      {agents.data ? <NewThread agents={agents.data} /> : <Pending query={agents} />}
     </>
   )
 }

@@ -1,12 +1,12 @@
 import type { StoredEvent } from '@paddock/contracts/thread-events'
 import { useQuery } from '@tanstack/react-query'
-import { ArrowDown, Square } from 'lucide-react'
+import { ArrowDown, CircleStop } from 'lucide-react'
 import Link from 'next/link'
 import { useParams } from 'next/navigation'
 import { type ReactNode, useCallback, useMemo } from 'react'
 import { api, trpc } from '@/client/api'
 import { failureOf } from '@/client/failure'
-import { Loaded, Loading } from '@/client/loaded'
+import { Loading, Pending } from '@/client/loaded'
 import { paths } from '@/client/paths'
 import { useCan } from '@/client/signed-in'
 import { useAction } from '@/client/use-action'
@@ -41,7 +41,7 @@ export function ThreadScreen(): ReactNode {
     )
   }
   if (thread.data && agent) return <Thread key={id} thread={thread.data} agent={agent} />
-  return <Loaded<unknown> query={thread.data ? agents : thread}>{() => <Loading />}</Loaded>
+  return <Pending query={thread.data ? agents : thread} />
 }
 
 function Thread({ thread: { id, ...thread }, agent }: { thread: ThreadView; agent: AgentView }): ReactNode {
@@ -65,7 +65,7 @@ function Thread({ thread: { id, ...thread }, agent }: { thread: ThreadView; agen
   )
 
   const stopButton = current?.started && (
-    <Button small icon={Square} busy={stop.isPending} onClick={() => stop.mutate(current.id)}>
+    <Button small icon={CircleStop} busy={stop.isPending} onClick={() => stop.mutate(current.id)}>
       Stop
     </Button>
   )

@@ -50,7 +50,7 @@ export function ProvidersScreen(): ReactNode {
           )
         }
       </Loaded>
-      {adding && add && (
+      {adding && add && !kinds.isPending && (
         <Dialog title="Add a provider" onClose={() => setAdding(false)}>
           <Loaded query={kinds}>
             {(all) => <AddProviderForm kinds={all} onDone={() => setAdding(false)} />}

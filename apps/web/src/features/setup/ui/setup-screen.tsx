@@ -18,10 +18,7 @@ function OwnerForm({ token }: { token: string }): ReactNode {
     await signInAndGo(owner.email, owner.password)
   }
   return (
-    <SoloPage
-      title="Create the owner account"
-      about="It exists only on this server, and can do everything on it."
-    >
+    <SoloPage title="Create the owner account" about="It can do everything on this server.">
       <Form form={form} onSubmit={create}>
         <TextField name="name" label="Your name" autoComplete="name" placeholder="Optional" />
         <TextField name="email" label="Email" type="email" autoComplete="username" />

@@ -2,14 +2,12 @@ import { useSubscription } from '@trpc/tanstack-react-query'
 import { type ReactNode, useEffect } from 'react'
 import { trpc } from '@/client/api'
 import { refresh } from '@/client/query-client'
-import { useMe } from '@/client/signed-in'
 import { Spinner } from '@/ui/button'
 
 const RETRY_MS = 3000
 
 /** Keeps every query on the page current, and says so while it cannot. */
 export function LiveUpdates(): ReactNode {
-  const { publicUrl } = useMe().server
   const { status, error, reset } = useSubscription(
     trpc.changes.watch.subscriptionOptions(undefined, {
       onData(changed) {
@@ -34,10 +32,7 @@ export function LiveUpdates(): ReactNode {
       {(ended || error) && (
         <p className="flex items-center gap-2 rounded-lg border border-warn/40 bg-warn-soft px-3 py-1.5 text-warn shadow-md">
           <Spinner />
-          <span>
-            The connection to the server is down. Reconnecting…
-            {publicUrl !== location.origin && ` Its address is ${publicUrl}.`}
-          </span>
+          The connection to the server is down. Reconnecting…
         </p>
       )}
     </div>

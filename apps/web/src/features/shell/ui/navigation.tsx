@@ -24,7 +24,7 @@ export function Navigation({ onSearch, onGo }: { onSearch: () => void; onGo?: ()
         <Icon aria-hidden className="size-4 shrink-0" />
         <span className="flex-1 truncate">{title}</span>
         {href === '/approvals' && waiting > 0 && (
-          <span className="min-w-5 rounded-full bg-warn px-1.5 text-center text-xs leading-5 text-canvas tabular-nums">
+          <span className="min-w-5 rounded-full bg-accent px-1.5 text-center text-xs leading-5 text-canvas tabular-nums">
             {waiting}
             <span className="sr-only"> waiting</span>
           </span>

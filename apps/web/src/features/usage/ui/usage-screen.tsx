@@ -24,9 +24,9 @@ function Model({ provider, model }: { provider: string; model: string }): ReactN
   const providers = useQuery(trpc.providers.list.queryOptions()).data
   if (providers?.some(({ name, scripted }) => scripted && name === provider)) return <ScriptBadge />
   return (
-    <>
+    <span className="whitespace-nowrap">
       {model} <span className="text-muted max-lg:hidden">on {provider}</span>
-    </>
+    </span>
   )
 }
 

@@ -5,6 +5,7 @@ import { type ReactNode, useEffect, useRef } from 'react'
 import { useFormContext, useFormState, useWatch } from 'react-hook-form'
 import { trpc } from '@/client/api'
 import { SelectField, TextField, TextareaField, useFieldError } from '@/client/form'
+import { Pending } from '@/client/loaded'
 import type { NodeView } from '@/client/views'
 import { Field, Input } from '@/ui/field'
 import { Picker } from '@/ui/picker'
@@ -13,8 +14,9 @@ import { ModelFields } from './model-fields'
 import { RareFields } from './rare-fields'
 
 export function SpecFields({ placedOn }: { placedOn: string | null | undefined }): ReactNode {
-  const nodes = useQuery(trpc.nodes.list.queryOptions()).data
-  const providers = useQuery(trpc.providers.list.queryOptions()).data
+  const nodesQuery = useQuery(trpc.nodes.list.queryOptions())
+  const providersQuery = useQuery(trpc.providers.list.queryOptions())
+  const [nodes, providers] = [nodesQuery.data, providersQuery.data]
   const chosen = useWatch<{ node: string }, 'node'>({ name: 'node' })
   const node = nodes?.find(({ name }) => name === (placedOn ?? chosen))
   const { errors } = useFormState()
@@ -25,7 +27,7 @@ export function SpecFields({ placedOn }: { placedOn: string | null | undefined }
       more.current.open = true
   })
   // A select forgets a value for which it has no option yet.
-  if (!nodes || !providers) return null
+  if (!nodes || !providers) return <Pending query={nodes ? providersQuery : nodesQuery} />
 
   return (
     <div className="divide-y card">

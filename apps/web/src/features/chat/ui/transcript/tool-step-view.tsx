@@ -44,7 +44,7 @@ export function ToolStepView({
       <span className="min-w-0 flex-1 truncate font-mono text-xs">
         {host ? `Connect to ${host}` : (call?.title ?? tool)}
       </span>
-      {answer && <span className="max-w-2/5 truncate text-xs text-muted">{describeAnswer(answer)}</span>}
+      {answer && <span className="max-w-1/2 truncate text-xs text-muted">{describeAnswer(answer)}</span>}
       <Outcome step={step} over={over} />
     </>
   )
