@@ -1,0 +1,131 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { AxeBuilder } from '@axe-core/playwright'
+import type { Page } from '@playwright/test'
+import { apiClient, send } from '../support/api'
+import { type Stack, createScratch, startServer } from '../support/stack'
+import { button, conversation, field, signIn } from './support/steps'
+import { expect, needs, test } from './support/test'
+
+needs()
+
+/** Light on a desktop and dark on a phone. With SCREENSHOTS set to a folder, it keeps pictures there. */
+async function inspect(page: Page, name: string) {
+  await expect(page.locator('h1')).toBeAttached()
+  await expect(page.getByText('Loading…')).toHaveCount(0)
+  const faults = async (axe: AxeBuilder) =>
+    (
+      await axe
+        .setLegacyMode()
+        .options({ resultTypes: ['violations'] })
+        .analyze()
+    ).violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
+  const keep = async (look: string) => {
+    if (process.env.SCREENSHOTS)
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${look}.png`) })
+  }
+
+  await keep('light')
+  expect.soft(await faults(new AxeBuilder({ page })), `${name}, light`).toEqual([])
+  await page.emulateMedia({ colorScheme: 'dark' })
+  await keep('dark')
+  await page.setViewportSize({ width: 375, height: 740 })
+  await keep('phone')
+  expect.soft(await faults(new AxeBuilder({ page })), `${name}, dark`).toEqual([])
+  expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), `${name}, width`).toBe(375)
+
+  await page.emulateMedia({ colorScheme: 'light' })
+  await page.setViewportSize({ width: 1280, height: 800 })
+}
+
+/** An agent with a finished turn, a standing approval and a change that waits for an answer. */
+async function busyAgent(stack: Stack) {
+  const { folder } = await stack.addAgent('shown')
+  writeFileSync(join(folder!, 'notes.md'), 'one\ntwo\nthree\n')
+  const reply = `## Findings\n\n- [x] \`notes.md\` is [here](notes.md)\n\n| File | Lines |\n|---|---|\n| notes.md | 3 |\n\n\`\`\`js\n// ${'wide '.repeat(30)}\nconst lines = read('notes.md', 3)\n\`\`\``
+  stack.model.script('What is in the notes?', `$ cat notes.md\nsay ${reply}`)
+  stack.model.script(
+    'Number the second line.',
+    'call edit {"path":"notes.md","old_string":"two","new_string":"2. two"}',
+  )
+
+  const first = await send(stack.api, 'shown', 'What is in the notes?')
+  await stack.api.approvals.answer.mutate({
+    id: (await first.next('permission_request')).id,
+    decision: 'allow',
+    always: true,
+  })
+  await (
+    await send(stack.api, 'shown', 'Number the second line.', { thread: first.thread })
+  ).next('permission_request')
+  return first.threadId
+}
+
+test('every signed-in screen is clean under axe in both themes, and fits 375 px', async ({ page, stack }) => {
+  const threadId = await busyAgent(stack)
+  const device = await apiClient(stack.url).account.device.start.mutate({ label: 'laptop' })
+  await signIn(page, stack.url)
+
+  const tabs = ['threads', 'files', 'logs', 'network', 'rules', 'settings'].map(
+    (tab) => `/agents/shown?tab=${tab}`,
+  )
+  const lists = ['/threads', '/approvals', '/agents', '/nodes', '/providers', '/usage', '/audit', '/account']
+  const others = [
+    '/nodes?add',
+    '/providers?add',
+    '/new/thread',
+    `/device?code=${device.userCode}`,
+    '/no-such-page',
+  ]
+  await inspect(page, 'home')
+  for (const path of [...lists, ...tabs, ...others]) {
+    await page.goto(stack.url + path)
+    await inspect(page, path.slice(1).replaceAll(/\W+/g, '-'))
+  }
+
+  await page.goto(`${stack.url}/new/agent`)
+  await page.getByText('More settings').click()
+  await button(page, 'Add a variable').click()
+  await inspect(page, 'new-agent')
+  await page.getByRole('radio', { name: 'TOML' }).check()
+  await button(page, 'Create agent').click()
+  await expect(button(page, 'Line 1')).toBeVisible()
+  await inspect(page, 'new-agent-toml')
+
+  await page.goto(`${stack.url}/threads/${threadId}`)
+  await conversation(page).getByRole('button', { name: 'cat notes.md' }).click()
+  await inspect(page, 'thread')
+  await page.keyboard.press('Control+k')
+  await inspect(page, 'palette')
+  await page.keyboard.press('Escape')
+
+  await page.setViewportSize({ width: 375, height: 740 })
+  await button(page, 'Deny').click()
+  await button(page, 'Menu').click()
+  await inspect(page, 'menu')
+})
+
+test('so is every screen of a new server', async ({ page }) => {
+  const scratch = createScratch()
+  try {
+    const server = await startServer(scratch)
+    await page.goto(`${server.url}/sign-in`)
+    await inspect(page, 'no-owner')
+    await page.goto(`${server.url}/reset#dead`)
+    await inspect(page, 'dead-link')
+    await page.goto(server.setupUrl!)
+    await inspect(page, 'setup')
+
+    await field(page, 'Email').fill('owner@example.com')
+    await field(page, 'Password').fill('a long enough password')
+    await button(page, 'Create account').click()
+    await expect(page.getByText('0 of 4 steps done')).toBeVisible()
+    await inspect(page, 'first-run')
+
+    await page.goto(`${server.url}/sign-in`)
+    await button(page, 'Forgot the password?').click()
+    await inspect(page, 'sign-in')
+  } finally {
+    await scratch.close()
+  }
+})
