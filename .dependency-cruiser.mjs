@@ -43,15 +43,14 @@ const RULES = [
   {
     name: 'features-entered-at-index',
     comment: "Routes and the entry, too, use only what a feature's index exports.",
-    from: { pathNot: `${FEATURES}/` },
+    from: { path: `${WEB}/`, pathNot: `${FEATURES}/` },
     to: { path: `${FEATURES}/`, pathNot: String.raw`${FEATURES}/[^/]+/(?:server|ui)/index\.ts$` },
   },
   {
     name: 'features-without-cycles',
     comment: 'Two features that need each other are one. Move what joins them into a feature on top.',
-    scope: 'folder',
-    from: { path: `${FEATURES}/[^/]+/(?:server|ui)$` },
-    to: { path: `${FEATURES}/`, circular: true },
+    from: { path: `${FEATURES}/([^/]+)/` },
+    to: { path: `${FEATURES}/`, pathNot: `${FEATURES}/$1/`, circular: true },
   },
   ...LAYERS.map((feature, index) => ({
     name: 'features-depend-downward',

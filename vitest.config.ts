@@ -22,6 +22,16 @@ export default defineConfig({
           globalSetup: 'e2e/support/shared-services.ts',
         },
       },
+      {
+        extends: true,
+        // Each of these waits for npm to install, and some for a whole build too.
+        test: {
+          name: 'install',
+          include: ['e2e/install/*.test.ts'],
+          testTimeout: 480_000,
+          hookTimeout: 480_000,
+        },
+      },
     ],
   },
 })

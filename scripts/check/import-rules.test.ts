@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, relative } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
@@ -17,8 +17,8 @@ const BROKEN = [
   ['only-lists-import-plugins', 'apps/agent-node/src/turns/run', 'packages/plugins/providers/b/server'],
   ['features-meet-at-index', feature('files/server/list'), feature('nodes/server/find'), 'type'],
   ['features-entered-at-index', web('entry/routes'), feature('nodes/server/find')],
-  ['features-without-cycles', feature('egg/server/lay'), feature('hen/server/index')],
-  ['features-without-cycles', feature('hen/server/hatch'), feature('egg/server/index')],
+  ['features-without-cycles', feature('egg/server/index'), feature('hen/server/index')],
+  ['features-without-cycles', feature('hen/server/index'), feature('egg/server/index')],
   ['features-depend-downward', feature('providers/server/up'), feature('agents/server/index')],
   ['features-depend-downward', feature('threads/ui/up'), feature('chat/ui/index')],
   ['platform-knows-no-feature', web('platform/log'), feature('nodes/server/index'), 'type'],
@@ -47,9 +47,7 @@ describe.skipIf(NEEDS_NEWER_NODE && missing('node24'))('the import rules', () =>
   let root: string
   let violations: { from: string; rule: { name: string } }[]
   const brokenBy = (file: string) =>
-    violations
-      .filter(({ from }) => from === `${file}.ts` || from === dirname(file))
-      .map(({ rule }) => rule.name)
+    violations.filter(({ from }) => from === `${file}.ts`).map(({ rule }) => rule.name)
 
   function write(file: string, text: string) {
     mkdirSync(join(root, dirname(file)), { recursive: true })
@@ -61,7 +59,7 @@ describe.skipIf(NEEDS_NEWER_NODE && missing('node24'))('the import rules', () =>
     copyFileSync(join(ROOT, 'tsconfig.base.json'), join(root, 'tsconfig.base.json'))
     for (const [from, to, type = ''] of [...BROKEN.map((row) => row.slice(1)), ...ALLOWED]) {
       const isFile = !to.startsWith('node:')
-      if (isFile) write(to, 'export class Thing {}')
+      if (isFile && !existsSync(join(root, `${to}.ts`))) write(to, 'export class Thing {}')
       write(from, `import ${type} { Thing } from '${isFile ? `./${relative(dirname(from), to)}` : to}'`)
     }
     const [node, args] = cruiserCommand()

@@ -50,7 +50,10 @@ if (!isBuilt() && !(await build('client'))) fail("Prisma's client could not be g
 const failed = []
 for (const [name, check] of checks) {
   console.log(`== ${name} ==`)
-  if (!(await check())) failed.push(name)
+  const passed = await Promise.resolve()
+    .then(check)
+    .catch((error) => console.error(String(error)))
+  if (!passed) failed.push(name)
 }
 if (failed.length > 0) console.log(`Failed: ${failed.join(', ')}`)
 console.log(describeTally({ passed: checks.length - failed.length, failed: failed.length, skipped: 0 }))

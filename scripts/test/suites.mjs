@@ -57,7 +57,7 @@ export async function runSuite({ name, runner }, filters) {
     ...runner.command(name, report),
     ...(filters.length > 0 ? [runner.allowNoTests, ...filters] : []),
   ]
-  const env = { ...process.env, NODE_ENV: 'test', PLAYWRIGHT_JSON_OUTPUT_FILE: report }
+  const env = { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: report }
   const succeeded = await run(process.execPath, args, { env, stdio: ['ignore', 1, 2] })
   return settle(succeeded, () => runner.count(JSON.parse(readFileSync(report, 'utf8'))))
 }

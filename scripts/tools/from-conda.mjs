@@ -14,5 +14,6 @@ export async function fromConda({ conda }, root) {
   const channel = ['--override-channels', '--channel', 'conda-forge']
   if (!(await run(micromamba, ['create', '--yes', '--quiet', ...places, ...channel, ...conda])))
     return undefined
-  return { locate: (program) => findIn(program, [join(root, 'bin'), join(root, 'sbin')]) }
+  // bin/nginx is a script that cannot be run through a link.
+  return { locate: (program) => findIn(program, [join(root, 'sbin'), join(root, 'bin')]) }
 }

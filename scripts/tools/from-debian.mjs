@@ -4,13 +4,14 @@ import { delimiter, join } from 'node:path'
 import { TOOLS, findIn, findProgram, postgresFolders } from '../setup/find-program.mjs'
 import { run } from '../setup/run.mjs'
 
-const LISTS = join(TOOLS, 'apt-lists')
+const APT = join(TOOLS, 'apt')
+const ARCHIVES = join(APT, 'archives')
+let listsAreFresh = false
 
-/** With lists and a cache of its own, apt needs no root. @param {string} cache @param {string[]} args */
-function apt(cache, ...args) {
-  mkdirSync(join(LISTS, 'partial'), { recursive: true })
-  mkdirSync(join(cache, 'archives/partial'), { recursive: true })
-  const settings = [`Dir::State::lists=${LISTS}`, `Dir::Cache=${cache}`, 'Debug::NoLocking=1']
+/** With lists and a cache of its own, apt needs no root. @param {string[]} args */
+function apt(...args) {
+  for (const folder of ['lists', 'archives']) mkdirSync(join(APT, folder, 'partial'), { recursive: true })
+  const settings = [`Dir::State::lists=${join(APT, 'lists')}`, `Dir::Cache=${APT}`, 'Debug::NoLocking=1']
   return run('apt-get', ['-qq', ...settings.flatMap((setting) => ['-o', setting]), ...args])
 }
 
@@ -46,16 +47,12 @@ function settingsFor(root) {
  */
 export async function fromDebian({ debian }, root) {
   if (!debian || !findProgram('apt-get')) return undefined
-  const cache = join(root, 'apt-cache')
   // One broken source fails this, and need not stop the download.
-  await apt(cache, 'update')
-  if (!(await apt(cache, 'install', '--download-only', '--no-install-recommends', ...debian)))
-    return undefined
-
-  const archives = join(cache, 'archives')
-  for (const file of readdirSync(archives).filter((name) => name.endsWith('.deb')))
-    execFileSync('dpkg-deb', ['--extract', join(archives, file), root])
-  rmSync(cache, { recursive: true })
+  listsAreFresh ||= await apt('update')
+  rmSync(ARCHIVES, { recursive: true, force: true })
+  if (!(await apt('install', '--download-only', '--no-install-recommends', ...debian))) return undefined
+  for (const file of readdirSync(ARCHIVES).filter((name) => name.endsWith('.deb')))
+    execFileSync('dpkg-deb', ['--extract', join(ARCHIVES, file), root])
 
   // usr/bin/chromium is a script that works only when installed.
   const folders = ['usr/lib/chromium', 'usr/bin', 'usr/sbin'].map((folder) => join(root, folder))
