@@ -1,10 +1,12 @@
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
+import { FinalError } from '../../apps/agent-node/src/link/connect'
 import { ofType, send } from '../support/api'
 import { enrolBareNode, joinRequest } from '../support/bare-node'
 import { MODEL_NAME } from '../support/model'
 import { commandLineOf, descendantsOf } from '../support/processes'
+import { databaseUrlOf, sql } from '../support/services'
 import { type Stack, cannotRunStack, startStack } from '../support/stack'
 import { waitFor } from '../support/wait'
 
@@ -63,6 +65,40 @@ describe.skipIf(cannotRunStack())('the node protocol', () => {
     )
   })
 
+  it('refuses a join token that has expired', async () => {
+    const { id, token } = await stack.api.nodes.issueToken.mutate()
+    await sql(databaseUrlOf(stack.server), `UPDATE "JoinToken" SET "expiresAt" = now() WHERE id = $1`, [id])
+    expect((await (await joinRequest(stack.url, token, 'late')).json()).error.message).toContain(
+      'has expired',
+    )
+  })
+
+  it('ends a stopped turn by itself when the node never confirms, and keeps what the node says later', async () => {
+    const { first, turn, says } = await withTurn('deaf')
+    await first.push(1, says({ type: 'turn_start' }))
+    await stack.api.turns.stop.mutate({ thread: { id: turn.threadId } })
+    await sql(
+      databaseUrlOf(stack.server),
+      `UPDATE "Turn" SET "stopRequestedAt" = now() - interval '1 minute' WHERE id = $1`,
+      [turn.turn],
+    )
+    expect(await turn.ended()).toMatchObject({
+      status: 'stopped',
+      reason: expect.stringContaining('has not confirmed'),
+    })
+    await first.push(
+      2,
+      says({ type: 'assistant_message', part: 'p', text: 'late' }),
+      says({ type: 'turn_end', status: 'completed' }),
+    )
+    expect((await turn.ended()).types).toEqual([
+      'user_message',
+      'turn_start',
+      'turn_end',
+      'assistant_message',
+    ])
+  })
+
   it('sends the desired state first, and a command on every link until it is received', async () => {
     const { link, first, turn } = await withTurn('resend')
     first.listen()
@@ -94,6 +130,14 @@ describe.skipIf(cannotRunStack())('the node protocol', () => {
     await second.push(1, notice('new'))
     expect(ofType(await turn.events(), 'notice')).toMatchObject([{ text: 'new' }])
     expect((await stack.api.nodes.list.query()).find(({ name }) => name === 'epochs')!.status).toBe('online')
+  })
+
+  it('does not tell a daemon to stop because of a hello of its own', async () => {
+    const node = await enrolBareNode(stack.url, stack.api, 'overtaken')
+    const [first, second] = [await node.link('same daemon'), await node.link('same daemon')]
+    onTestFinished(second.close)
+    await waitFor('the older link to be closed', () => first.signal.aborted)
+    expect(first.signal.reason).not.toBeInstanceOf(FinalError)
   })
 
   it('stores an event once, however often and however overlapped it is sent', async () => {

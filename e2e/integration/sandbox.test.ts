@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { join } from 'node:path'
@@ -60,6 +61,28 @@ describe.skipIf(cannotRunStack())('the sandbox, lending and files', () => {
     expect(
       (await stack.api.audit.list.query({})).items.filter(({ action }) => action === 'node.lend').length,
     ).toBeGreaterThan(1)
+  })
+
+  it('does not take a sandbox that woke with more than the agent first had for one that has too much', async () => {
+    const repository = stack.folder('repositories/main')
+    const worktree = stack.folder('repositories/tree')
+    await stack.node.run(['node', 'lend', stack.folder('repositories')])
+    await stack.addAgent('brancher', { folder: worktree, tools: AUTO })
+    await reaches('brancher', 'ready')
+    const git = (...args: string[]) =>
+      execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], {
+        cwd: repository,
+      })
+    for (const args of [
+      ['init', '-q'],
+      ['commit', '-qm', 'first', '--allow-empty'],
+      ['worktree', 'add', '-q', worktree],
+    ])
+      git(...args)
+    for (const text of ['$ git commit -qm second --allow-empty', '$ git log --format=%s']) {
+      expect((await ask(stack.api, 'brancher', text, { thread: 't' })).status).toBe('completed')
+    }
+    expect(git('log', '--format=%s', 'tree').toString()).toBe('second\nfirst\n')
   })
 
   it('keeps the folder of an agent that is removed', async () => {

@@ -17,9 +17,9 @@ export async function enrolBareNode(url: string, api: Api, name: string) {
   const { credential } = await (
     await joinRequest(url, (await api.nodes.issueToken.mutate()).token, name)
   ).json()
-  async function link(at = url) {
-    const { client, signal, close } = connect({ url: at, credential })
-    const welcome = await client.hello.mutate(describeMachine())
+  async function link(instance: string = randomUUID()) {
+    const { client, signal, close } = connect({ url, credential })
+    const welcome = await client.hello.mutate({ ...describeMachine(), instance })
     const received: Downlink[] = []
     const stream = randomUUID()
     return {

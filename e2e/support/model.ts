@@ -28,7 +28,9 @@ function followScript({ messages }: ChatCompletionRequest, scripts: Map<string, 
   const asked = messages.findLastIndex((message) => message.role === 'user' && textOf(message).trim())
   const message = textOf(messages[asked]!)
   const script = scripts.get(message) ?? message
-  const results = messages.slice(asked).filter(({ role }) => role === 'tool')
+  // A result that comes before the model has spoken belongs to an earlier turn, which was cut short.
+  const spoke = messages.findIndex(({ role }, index) => index > asked && role === 'assistant')
+  const results = spoke === -1 ? [] : messages.slice(spoke).filter(({ role }) => role === 'tool')
   const calls = [...script.matchAll(/^(?:\$ (.+)|call (\S+) (.+))$/gm)].map(
     ([, command, name = 'run', input]) => ({
       name,

@@ -66,10 +66,6 @@ async function converse(identity: Identity, connection: Connection, peer: LinkPe
   const openTurns = peer.openTurns()
   await peer.uplink.flush(connection)
 
-  const pumping = peer.uplink.pump(connection, {
-    report: peer.report,
-    reported: () => peer.changed({ state: 'online', name: identity.name }),
-  })
   client.listen.subscribe(
     { openTurns },
     {
@@ -83,7 +79,10 @@ async function converse(identity: Identity, connection: Connection, peer: LinkPe
       },
     },
   )
-  await pumping
+  await peer.uplink.pump(connection, {
+    report: peer.report,
+    reported: () => peer.changed({ state: 'online', name: identity.name }),
+  })
 }
 
 async function beat({ client, signal, close }: Connection, peer: LinkPeer): Promise<never> {

@@ -1,7 +1,10 @@
+import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { arch, availableParallelism, release, totalmem, type } from 'node:os'
 import { type Hello, PROTOCOL_VERSION } from '@paddock/contracts/protocol/handshake'
 import { VERSION } from '@paddock/contracts/version'
+
+const INSTANCE = randomUUID()
 
 function systemName(): string {
   try {
@@ -17,6 +20,7 @@ export function describeMachine(): Hello {
   return {
     protocol: PROTOCOL_VERSION,
     capabilities: [],
+    instance: INSTANCE,
     version: VERSION,
     system: {
       os: systemName(),

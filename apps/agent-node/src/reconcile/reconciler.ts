@@ -73,8 +73,8 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
   async function survey(): Promise<Omit<NodeReport, 'generation' | 'agents'>> {
     // Unreadable lends lend nothing. Each agent then fails with the cause.
     const lends: Lends = await readLends(paths).catch(() => lendsSchema.parse({}))
-    const toolchainsFound = (await findToolchains()).map(({ name }) => name)
-    return { lends, toolchainsFound, sandbox: { backend, problem: await sandbox.check() } }
+    const toolchainsFound = (await findToolchains().catch(() => [])).map(({ name }) => name)
+    return { lends, toolchainsFound, sandbox: { backend, problem: await sandbox.check().catch(problemOf) } }
   }
   let machine = await survey()
 

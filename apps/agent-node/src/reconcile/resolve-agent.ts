@@ -16,6 +16,8 @@ export interface ResolvedAgent {
   harness: HarnessEntry
   lends: Lends
   plan: AgentPlan
+  /** When the machine was looked at, on the process's own clock. Of two views, the later is the true one. */
+  seenAt: number
 }
 
 function tooOld(what: string): ProblemError {
@@ -39,7 +41,8 @@ export async function resolveAgent(paths: NodePaths, desired: DesiredAgent): Pro
   const harness = harnesses.find(({ manifest }) => manifest.name === spec.harness)
   if (!harness) throw tooOld(`the ${spec.harness} harness`)
 
+  const seenAt = performance.now()
   const lends = await readLends(paths)
   const plan = await planAgent({ agentId: desired.id, spec, gitIdentity: desired.gitIdentity, lends, paths })
-  return { desired, spec, harness, lends, plan }
+  return { desired, spec, harness, lends, plan, seenAt }
 }

@@ -86,7 +86,9 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
       if (oldest) await sleep(oldest, 'another thread needed the room')
       else await gate.until(() => hasRoom() || idle() !== undefined, turn.signal)
     }
-    const slot = Object.assign(slots.get(threadId) ?? { awake: null }, { turn, agent, busy: true }) as Slot
+    const slot = slots.get(threadId) ?? { turn, agent, busy: true, awake: null }
+    slot.turn = turn
+    slot.busy = true
     clearTimeout(slot.idleTimer)
     slots.delete(threadId)
     slots.set(threadId, slot)
@@ -126,8 +128,8 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
 
   function follow(slot: Slot, standing: Standing): void {
     if (standing.state === 'ready') {
-      slot.agent = standing.agent
-      if (!slot.awake || !holdsTooMuch(slot.awake.startedFor, standing.agent)) return
+      if (standing.agent.seenAt > slot.agent.seenAt) slot.agent = standing.agent
+      if (!slot.awake || !holdsTooMuch(slot.awake.startedFor, slot.agent)) return
     }
     const why = {
       ready: 'a folder, port or toolchain that it had was taken back',

@@ -55,6 +55,8 @@ export type System = z.infer<typeof systemSchema>
 export const helloSchema = z.object({
   protocol: z.int().positive(),
   capabilities: z.array(z.string().max(100)).max(200),
+  /** Random for each start of the daemon. It tells a second daemon from a late hello of this one's own. */
+  instance: z.string().max(64),
   version: z.string().max(50),
   system: systemSchema,
 })

@@ -35,7 +35,10 @@ export async function identify(
 
   if (now.getTime() - session.lastUsedAt.getTime() > TOUCH_EVERY_MS) {
     const expiresAt = new Date(now.getTime() + SESSION_IDLE_MS)
-    await db.session.updateMany({ where: { id: session.id }, data: { lastUsedAt: now, expiresAt, address } })
+    await db.session.updateMany({
+      where: { id: session.id },
+      data: { lastUsedAt: now, expiresAt, address: address || undefined },
+    })
   }
   const { id, name, email, memberships } = session.user
   const member = memberships.find(({ teamId }) => teamId === session.teamId)

@@ -37,8 +37,9 @@ export function acceptNodes(platform: Platform, defer: Defer): Upgrade[] {
     const unsubscribe = await bus.subscribe(nodeChannel(scope.actor.id), (message) => {
       const signal = message as NodeSignal | undefined
       if (signal === 'revoked') socket.close(CLOSE_CODES.revoked)
-      else if (typeof signal === 'object' && link.epoch > 0 && signal.connected > link.epoch)
-        socket.close(CLOSE_CODES.superseded)
+      if (typeof signal !== 'object' || link.epoch === 0 || signal.epoch <= link.epoch) return
+      // A daemon's abandoned hello can be stored after its next one. It should then connect again, not stop.
+      socket.close(signal.instance === link.instance ? undefined : CLOSE_CODES.superseded)
     })
     await closed
     unsubscribe()

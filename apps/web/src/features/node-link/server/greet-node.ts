@@ -21,7 +21,8 @@ export async function greetNode(link: Link, hello: Hello): Promise<Welcome> {
       select: { epoch: true, streams: true },
     })
     link.epoch = epoch
-    signalNode(tx, actor.id, { connected: epoch })
+    link.instance = hello.instance
+    signalNode(tx, actor.id, { epoch, instance: hello.instance })
     announcePresence(tx)
     const watermarks = Object.fromEntries(streams.map(({ stream, watermark }) => [stream, watermark]))
     return { protocol: PROTOCOL_VERSION, capabilities: [], epoch, incarnation, watermarks }

@@ -6,6 +6,7 @@ export interface Link {
   scope: NodeScope
   /** Zero until the node has said hello. */
   epoch: number
+  instance?: string
 }
 
 /** A filter that finds the node only while this link is its newest. */
