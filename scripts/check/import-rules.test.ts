@@ -18,7 +18,6 @@ const BROKEN = [
   ['features-meet-at-index', feature('files/server/list'), feature('nodes/server/find'), 'type'],
   ['features-entered-at-index', web('entry/routes'), feature('nodes/server/find')],
   ['features-without-cycles', feature('egg/server/index'), feature('hen/server/index')],
-  ['features-without-cycles', feature('hen/server/index'), feature('egg/server/index')],
   ['features-depend-downward', feature('providers/server/up'), feature('agents/server/index')],
   ['features-depend-downward', feature('threads/ui/up'), feature('chat/ui/index')],
   ['platform-knows-no-feature', web('platform/log'), feature('nodes/server/index'), 'type'],
@@ -32,6 +31,9 @@ const BROKEN = [
   ['no-test-code-in-product', 'apps/harness/src/main', 'apps/harness/src/test-support/model'],
   ['imports-resolve', 'apps/harness/src/lost', 'node:no-such-module'],
 ]
+
+/** Closes the cycle above, which is reported only once. */
+const WAY_BACK = [feature('hen/server/index'), feature('egg/server/index')]
 
 const ALLOWED = [
   ['packages/plugins/providers/a/manifest', 'packages/plugin-kit/src/provider'],
@@ -57,7 +59,7 @@ describe.skipIf(NEEDS_NEWER_NODE && missing('node24'))('the import rules', () =>
   beforeAll(() => {
     root = mkdtempSync(join(tmpdir(), 'paddock-imports-'))
     copyFileSync(join(ROOT, 'tsconfig.base.json'), join(root, 'tsconfig.base.json'))
-    for (const [from, to, type = ''] of [...BROKEN.map((row) => row.slice(1)), ...ALLOWED]) {
+    for (const [from, to, type = ''] of [...BROKEN.map((row) => row.slice(1)), WAY_BACK, ...ALLOWED]) {
       const isFile = !to.startsWith('node:')
       if (isFile && !existsSync(join(root, `${to}.ts`))) write(to, 'export class Thing {}')
       write(from, `import ${type} { Thing } from '${isFile ? `./${relative(dirname(from), to)}` : to}'`)
