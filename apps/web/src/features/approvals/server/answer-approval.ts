@@ -9,7 +9,7 @@ import { lockThread } from '@/features/threads/server'
 import { audit } from '@/platform/audit'
 import { type MemberScope, requirePermission } from '@/platform/authz/authorize'
 import { fromJson } from '@/platform/db/json'
-import { subjectOf } from './rules/subject'
+import { subjectsOf } from './rules/subject'
 import { settleApproval } from './settle-approval'
 import { grantRules } from './standing-rules'
 
@@ -56,7 +56,8 @@ export async function answerApproval(
     })
 
     const request = fromJson<ApprovalRequest>(approval.request)
-    const subject = subjectOf(request, conditionOf(approval.agent)?.folder ?? '/')?.text.slice(0, 2000)
+    const subjects = subjectsOf(request, conditionOf(approval.agent)?.folder ?? '/')
+    const subject = subjects.map(({ text }) => text.slice(0, 2000)).join(' ') || undefined
     await audit(tx, `approval.${decision}`, approval.agent.name, { id, tool: request.tool, subject })
     return { rules }
   })

@@ -20,7 +20,7 @@ describe('allow rules on commands', () => {
     'npm test && echo done',
     'npm test 2>&1 | echo',
     'npm test > /dev/null',
-    `echo 'a; rm -rf . $(x)' "b && c"`,
+    `echo 'a; rm -rf . (x)' "b && c"`,
     String.raw`echo a\;b`,
     'echo "costs 5$"',
   ])('allow %s', (command) => expect(verdict(run(command), tools)).toBe('allow'))
@@ -34,6 +34,7 @@ describe('allow rules on commands', () => {
     'echo $(rm x)',
     'echo "$(rm x)"',
     'echo `rm x`',
+    `echo -v 'a[$(rm x)]'`,
     'echo ${x@P}',
     'echo <(rm x)',
     'echo hi > .git/hooks/pre-commit',
@@ -81,6 +82,15 @@ describe('deny rules', () => {
     ])
     expect(verdict({ tool: 'mcp__docs__find', input: {}, readOnly: true }, tools)).toBe('deny')
   })
+})
+
+it('is not led astray by a key that the tool ignores', () => {
+  const tools = { allow: ['write(docs/*)', 'run(ls)'], deny: ['write(secret/*)', 'read(.env)'] }
+  const use = (tool: string, input: object) => ({ tool, input, readOnly: tool === 'read' })
+  expect(verdict(use('write', { path: 'secret/x', command: 'docs/a' }), tools)).toBe('deny')
+  expect(verdict(use('read', { path: '.env', command: 'x' }), tools)).toBe('deny')
+  expect(verdict(use('write', { path: 'src/x', command: 'docs/a' }), tools)).toBe('ask')
+  expect(verdict(use('run', { command: 'rm x', path: 'ls' }), tools)).toBe('ask')
 })
 
 describe('the network', () => {

@@ -2,7 +2,7 @@ import type { AgentSpec } from '@paddock/contracts/agent-spec'
 import { NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
 import { matchesGlob } from './glob'
 import { possibleCommands, splitCommand } from './split-command'
-import { type Subject, type ToolUse, subjectOf } from './subject'
+import { type Subject, type ToolUse, subjectsOf } from './subject'
 
 export interface Policy {
   tools: Pick<AgentSpec['tools'], 'approve' | 'allow' | 'deny'>
@@ -21,22 +21,23 @@ interface Rule {
 
 /** Deny beats everything. Neither `auto` nor a wildcard opens the network: `[network]` has its own switch. */
 export function judge(use: ToolUse, { tools, granted, folder }: Policy): Verdict {
-  const subject = subjectOf(use, folder)
-  const suspects = subject?.kind === 'command' ? possibleCommands(subject.text) : [subject?.text ?? '']
+  const subjects = subjectsOf(use, folder)
+  const suspects = subjects.flatMap(({ kind, text }) => (kind === 'command' ? possibleCommands(text) : text))
   const denial = rulesFor(use.tool, tools.deny).find(
-    ({ pattern }) => pattern === null || (subject && suspects.some((text) => matches(pattern, text))),
+    ({ pattern }) => pattern === null || suspects.some((text) => matches(pattern, text)),
   )
   if (denial) return { kind: 'deny', rule: denial.text }
 
   if (use.tool !== NETWORK_TOOL && (use.readOnly || tools.approve === 'auto')) return { kind: 'allow' }
-  return { kind: isAllowed(subject, rulesFor(use.tool, [...tools.allow, ...granted])) ? 'allow' : 'ask' }
+  return { kind: isAllowed(subjects, rulesFor(use.tool, [...tools.allow, ...granted])) ? 'allow' : 'ask' }
 }
 
-function isAllowed(subject: Subject | null, rules: Rule[]): boolean {
+function isAllowed(subjects: Subject[], rules: Rule[]): boolean {
   if (rules.some(({ pattern }) => pattern === null)) return true
-  const parts = subject?.kind === 'command' ? splitCommand(subject.text) : subject && [subject.text]
-  if (!parts?.length) return false
-  return parts.every((part) => rules.some(({ pattern }) => pattern !== null && matches(pattern, part)))
+  const parts = subjects.flatMap(({ kind, text }) => (kind === 'command' ? splitCommand(text) : text))
+  const isCovered = (part: string | null): boolean =>
+    part !== null && rules.some(({ pattern }) => pattern !== null && matches(pattern, part))
+  return parts.length > 0 && parts.every(isCovered)
 }
 
 function rulesFor(tool: string, texts: string[]): Rule[] {

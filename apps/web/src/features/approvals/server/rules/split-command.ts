@@ -1,10 +1,11 @@
 /** Redirections that touch no file. */
 const HARMLESS_REDIRECT = /(?:\d?>&[12]|(?:\d|&)?>>?[ \t]*\/dev\/null|<[ \t]*\/dev\/null)(?=$|[ \t\n;&|])/y
-const EXPANSION = /`|\$[({['"]/y
+/** Even in quotes, since some of the shell's own commands expand their arguments once more. */
+const SUBSTITUTION = /`|\$[({[]/
 
-function matchAt(pattern: RegExp, text: string, index: number): string | undefined {
-  pattern.lastIndex = index
-  return pattern.exec(text)?.[0]
+function isHarmlessRedirect(line: string, index: number): boolean {
+  HARMLESS_REDIRECT.lastIndex = index
+  return startsWord(line, index) && HARMLESS_REDIRECT.test(line)
 }
 
 /**
@@ -13,6 +14,7 @@ function matchAt(pattern: RegExp, text: string, index: number): string | undefin
  * its text does not show all that it would do.
  */
 export function splitCommand(line: string): string[] | null {
+  if (SUBSTITUTION.test(line)) return null
   const parts: string[] = []
   let part = ''
   let quote = ''
@@ -22,17 +24,13 @@ export function splitCommand(line: string): string[] | null {
       if (line[index + 1] === '\n') return null
       part += line.slice(index, index + 2)
       index += 1
-    } else if (
-      quote !== "'" &&
-      matchAt(EXPANSION, line, index) &&
-      !(quote && /['"]/.test(line.charAt(index + 1)))
-    ) {
+    } else if (!quote && char === '$' && /['"]/.test(line.charAt(index + 1))) {
       return null
     } else if (quote || char === "'" || char === '"') {
       if (!quote) quote = char
       else if (char === quote) quote = ''
       part += char
-    } else if (startsWord(line, index) && matchAt(HARMLESS_REDIRECT, line, index)) {
+    } else if (isHarmlessRedirect(line, index)) {
       index = HARMLESS_REDIRECT.lastIndex - 1
     } else if ('<>()'.includes(char) || (char === '#' && startsWord(line, index))) {
       return null

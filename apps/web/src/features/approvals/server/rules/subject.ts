@@ -18,23 +18,27 @@ const hostInput = z.object({ host: z.string(), port: z.number() })
 const commandInput = z.object({ command: z.string() })
 const pathInput = z.object({ path: z.string() })
 
-/** A path inside the agent's folder is made relative to it, so that `edit(src/*)` holds however it is spelt. */
-export function subjectOf({ tool, input }: ToolUse, folder: string): Subject | null {
+/**
+ * Everything in an input that a pattern could be about. A model can add a key that its tool ignores, so
+ * which one counts is never guessed: a deny rule holds if it matches any, and a call is allowed only if all are.
+ */
+export function subjectsOf({ tool, input }: ToolUse, folder: string): Subject[] {
   const target = tool === NETWORK_TOOL ? hostInput.safeParse(input).data : undefined
   if (target) {
-    return {
-      kind: 'host',
-      text: [80, 443].includes(target.port) ? target.host : `${target.host}:${target.port}`,
-    }
+    return [
+      { kind: 'host', text: [80, 443].includes(target.port) ? target.host : `${target.host}:${target.port}` },
+    ]
   }
   const command = commandInput.safeParse(input).data?.command
-  if (command !== undefined) return { kind: 'command', text: command }
-
   const path = pathInput.safeParse(input).data?.path
-  if (path === undefined) return null
+  const subjects: Subject[] = []
+  if (command !== undefined) subjects.push({ kind: 'command', text: command })
+  if (path !== undefined) subjects.push({ kind: 'path', text: fromFolder(folder, path) })
+  return subjects
+}
+
+/** A path inside the agent's folder is made relative to it, so that `edit(src/*)` holds however it is spelt. */
+function fromFolder(folder: string, path: string): string {
   const absolute = posix.resolve(folder, path)
-  return {
-    kind: 'path',
-    text: absolute.startsWith(`${folder}/`) ? absolute.slice(folder.length + 1) : absolute,
-  }
+  return absolute.startsWith(`${folder}/`) ? absolute.slice(folder.length + 1) : absolute
 }

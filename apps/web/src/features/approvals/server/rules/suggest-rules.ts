@@ -1,13 +1,13 @@
 import { toolRuleSchema } from '@paddock/contracts/agent-spec'
 import { escapeGlob } from './glob'
 import { splitCommand } from './split-command'
-import { type ToolUse, subjectOf } from './subject'
+import { type ToolUse, subjectsOf } from './subject'
 
 const MAX_RULES = 10
 
 /** Programs whose arguments do not change what kind of thing they do. */
 const PLAIN_PROGRAMS = new Set(
-  'cat cd diff echo grep head ls mkdir printf pwd pytest sleep tail touch tsc wc which'.split(' '),
+  'cat cd diff echo grep head ls mkdir pwd pytest sleep tail touch tsc wc which'.split(' '),
 )
 /** Programs whose first word says what they will do, so that a rule can stop there. */
 const WITH_SUBCOMMANDS = new Set(
@@ -18,7 +18,8 @@ const RUNNERS = new Set(['run', 'exec', 'dlx', 'x'])
 
 /** The rules that "always" would add: as wide as a person would mean by it, and no wider. */
 export function suggestRules(use: ToolUse, folder: string): string[] {
-  const subject = subjectOf(use, folder)
+  const [subject, ...others] = subjectsOf(use, folder)
+  if (others.length > 0) return []
   let rules = [use.tool]
   if (subject?.kind === 'host') rules = [`${use.tool}(${escapeGlob(subject.text)})`]
   if (subject?.kind === 'command') {
