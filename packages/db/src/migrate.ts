@@ -24,8 +24,15 @@ interface Migration {
   checksum: string
 }
 
-/** Applies the migrations in `folder` that the database lacks, each in its own transaction. Returns their names. */
-export async function migrate(url: string, folder: string): Promise<string[]> {
+/**
+ * Applies the migrations in `folder` that the database lacks, each in its own transaction, and returns their
+ * names. `beforeUpgrade` is called first if the database is not new, with the first one's name.
+ */
+export async function migrate(
+  url: string,
+  folder: string,
+  beforeUpgrade?: (next: string) => Promise<void>,
+): Promise<string[]> {
   const migrations = await readMigrations(folder)
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 })
   await client.connect()
@@ -33,6 +40,7 @@ export async function migrate(url: string, folder: string): Promise<string[]> {
     await client.query('SELECT pg_advisory_lock($1)', [PRISMA_LOCK])
     await client.query(LEDGER)
     const pending = await findPending(client, migrations)
+    if (pending[0] && pending.length < migrations.length) await beforeUpgrade?.(pending[0].name)
     for (const migration of pending) await apply(client, migration)
     await client.query('SELECT pg_advisory_unlock($1)', [PRISMA_LOCK])
     return pending.map(({ name }) => name)

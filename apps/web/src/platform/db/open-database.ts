@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url'
 import { PaddockError, isPaddockError, messageOf, systemCodeOf } from '@paddock/contracts/errors'
 import type { PrismaClient } from '@paddock/db/client'
 import { createClient } from '@paddock/db/create-client'
+import { copyData } from '@paddock/db/embedded/copy-data'
 import { openEmbedded } from '@paddock/db/embedded/open-embedded'
 import { migrate } from '@paddock/db/migrate'
 import type { Config } from '../config'
@@ -22,12 +23,17 @@ export async function openDatabase(
 ): Promise<Database> {
   const { home, packageRoot, settings } = config
   const worker = pathToFileURL(join(packageRoot, 'dist/server/pglite-worker.js'))
+  const folder = join(home, 'server/database')
+  async function backUp(migration: string): Promise<void> {
+    if (settings.DATABASE_URL) return
+    log.warn(`Upgrading the database. A copy of it as it was is in ${await copyData(folder, migration)}.`)
+  }
   const place = settings.DATABASE_URL
     ? { url: settings.DATABASE_URL, owned: true, close: async () => {} }
-    : await openEmbedded(join(home, 'server/database'), worker)
+    : await openEmbedded(folder, worker)
   try {
     if (!place.owned && !share) throw alreadyRunning(home)
-    if (place.owned) await migrate(place.url, join(packageRoot, 'packages/db/prisma/migrations'))
+    if (place.owned) await migrate(place.url, join(packageRoot, 'packages/db/prisma/migrations'), backUp)
   } catch (error) {
     await place.close()
     throw isPaddockError(error) || !settings.DATABASE_URL ? error : unreachable(error)
