@@ -29,7 +29,7 @@ export const fileRoutes: Route[] = [
       method: 'GET',
       path: `${CALL_PATHS.file}?${query}`,
     })
-    return fileResponse(body, { name: posix.basename(path), bytes: Number(headers['content-length']) })
+    return fileResponse(c, body, { name: posix.basename(path), bytes: Number(headers['content-length']) })
   }),
 
   memberRoute('PUT', PATH, 'agent.configure', async (c, scope) => {

@@ -39,12 +39,13 @@ export async function receiveAttachment(
 }
 
 export async function serveAttachment(
+  c: RouteContext,
   { db, blobs }: Scope,
   where: Prisma.AttachmentWhereInput,
 ): Promise<Response> {
   const attachment = await db.attachment.findFirst({ where })
   if (!attachment) throw new PaddockError('not_found', 'There is no such attachment.')
-  return fileResponse(await blobs.get(attachment.id), attachment)
+  return fileResponse(c, await blobs.get(attachment.id), attachment)
 }
 
 /** Ties a member's own fresh uploads to a thread, and returns them in the order given. */

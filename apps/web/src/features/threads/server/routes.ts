@@ -23,12 +23,15 @@ export const threadRoutes: Route[] = [
     c.json(await receiveAttachment(c, scope, { ownerId: scope.actor.id })),
   ),
   memberRoute('GET', '/api/attachments/:id', 'agent.read', (c, scope) =>
-    serveAttachment(scope, { id: idIn(c), OR: [{ threadId: { not: null } }, { ownerId: scope.actor.id }] }),
+    serveAttachment(c, scope, {
+      id: idIn(c),
+      OR: [{ threadId: { not: null } }, { ownerId: scope.actor.id }],
+    }),
   ),
   nodeRoute('POST', NODE_PATHS.attachments, async (c, scope) =>
     c.json(await receiveAttachment(c, scope, await threadOfTurn(c, scope))),
   ),
   nodeRoute('GET', `${NODE_PATHS.attachments}/:id`, async (c, scope) =>
-    serveAttachment(scope, { id: idIn(c), ...(await threadOfTurn(c, scope)) }),
+    serveAttachment(c, scope, { id: idIn(c), ...(await threadOfTurn(c, scope)) }),
   ),
 ]
