@@ -121,6 +121,20 @@ describe.skipIf(cannotRunStack())('the node protocol', () => {
     expect(commandsIn(third)).toEqual([])
   })
 
+  it('tells a node that was away which of its turns were stopped, before it lets them begin', async () => {
+    const { link, first, turn } = await withTurn('away')
+    first.close()
+    await waitFor(
+      'it to be offline',
+      async () => (await stack.api.agents.get.query({ name: 'away' })).status === 'offline',
+    )
+    await stack.api.turns.stop.mutate({ thread: { id: turn.threadId } })
+    const back = await link()
+    back.listen([turn.turn])
+    await waitFor('the snapshot', () => back.received[1])
+    expect(back.received).toMatchObject([{ command: { body: { type: 'stop_turn' } } }, { type: 'desired' }])
+  })
+
   it('lets the newer connection win', async () => {
     const { link, first, notice, turn } = await withTurn('epochs')
     const second = await link()

@@ -1,5 +1,13 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { LIMITS } from '@paddock/contracts/limits'
@@ -55,7 +63,10 @@ describe.skipIf(cannotRunStack())('the sandbox, lending and files', () => {
     const turn = await send(stack.api, 'guest', '$ touch here; sleep 600')
     await waitFor('the command', () => existsSync(join(project, 'here')))
     await stack.node.run(['node', 'unlend', project])
-    expect((await turn.ended()).status).toBe('interrupted')
+    expect(await turn.ended()).toMatchObject({
+      status: 'interrupted',
+      reason: expect.stringContaining('paddock node lend'),
+    })
     await reaches('guest', 'failed')
     await expect(stack.api.files.list.query({ agent: 'guest' })).rejects.toThrow('paddock node lend')
     expect(
@@ -142,6 +153,28 @@ describe.skipIf(cannotRunStack())('the sandbox, lending and files', () => {
       total: 1,
       entries: [{ name: 'données.bin', kind: 'file', bytes: 5 }],
     })
+  })
+
+  it('leaves no file open on the node after downloads that nobody read', async () => {
+    writeFileSync(join(folder, 'unread.bin'), Buffer.alloc(20_000_000))
+    const url = '/api/files?agent=worker&path=unread.bin'
+    expect((await stack.fetch(url, { method: 'HEAD' })).headers.get('content-length')).toBe('20000000')
+    for (let ms = 1; ms < 30; ms += 3)
+      await stack.fetch(url, { signal: AbortSignal.timeout(ms) }).then(
+        ({ body }) => body?.cancel(),
+        () => {},
+      )
+
+    const descriptors = `/proc/${stack.node.process.pid}/fd`
+    const isOpen = () =>
+      readdirSync(descriptors).some((fd) => readlinkSync(join(descriptors, fd)).endsWith('unread.bin'))
+    await waitFor('the file to be closed', () => !isOpen(), 20_000)
+    expect(stack.server.process.output()).not.toContain('ERR_INVALID_STATE')
+  })
+
+  it('stays online whatever one agent’s fault has to quote', async () => {
+    expect((await stack.addAgent('wordy', { folder: `/${"'".repeat(3000)}` })).status).toBe('failed')
+    expect((await ask(stack.api, 'worker', 'say still here')).reply).toBe('still here')
   })
 
   it('follows no link out of the folder', async () => {

@@ -1,4 +1,5 @@
 import { freemem, loadavg } from 'node:os'
+import { isDeepStrictEqual } from 'node:util'
 import { PaddockError, messageOf } from '@paddock/contracts/errors'
 import { z } from 'zod'
 import { readAgentLog } from './agent-log'
@@ -96,7 +97,7 @@ async function serve(
   })
   const turns = createTurnQueue({ ...shared, uplink, ledger, threads, failed, standingOf: agents.standingOf })
 
-  let lastState = ''
+  let lastState: LinkState | undefined
   const peer: LinkPeer = {
     outbox,
     uplink,
@@ -121,8 +122,8 @@ async function serve(
     }),
     changed(link) {
       if (link.state === 'offline') turns.setLinked(false)
-      if (link.state !== lastState) onLink(link)
-      lastState = link.state
+      if (!isDeepStrictEqual(link, lastState)) onLink(link)
+      lastState = link
     },
   }
 
@@ -141,7 +142,7 @@ async function serve(
     unwatch()
     agents.close()
     await Promise.all([turns.close(), threads.close()])
-    if (lastState === 'online')
+    if (lastState?.state === 'online')
       await Promise.race([uplink.drained(AbortSignal.timeout(GOODBYE_MS)), linking]).catch(() => {})
     unlink.abort()
     await linking.catch(() => {})

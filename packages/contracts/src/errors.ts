@@ -52,14 +52,17 @@ export function systemCodeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
 }
 
+/** Cut rather than refused: a problem is news that has to arrive, and may quote any length of input. */
+const words = z.string().overwrite((text) => text.slice(0, 10_000))
+
 /** A lasting fault that a person has to mend. */
 export const problemSchema = z.object({
   code: z.string().max(100),
-  cause: z.string().max(10_000),
+  cause: words,
   /** What to do about it, in words. */
-  cure: z.string().max(10_000),
+  cure: words,
   /** The exact command that the cure refers to, if there is one. */
-  command: z.string().max(10_000).optional(),
+  command: words.optional(),
 })
 export type Problem = z.infer<typeof problemSchema>
 

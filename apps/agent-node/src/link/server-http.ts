@@ -9,8 +9,8 @@ import { request as httpsRequest } from 'node:https'
 import { Readable } from 'node:stream'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type ErrorCode, HTTP_STATUS, PaddockError } from '@paddock/contracts/errors'
-import { GATEWAY_HEADER } from '@paddock/contracts/protocol/handshake'
+import { type ErrorCode, HTTP_STATUS, PaddockError, systemCodeOf } from '@paddock/contracts/errors'
+import { CUT_OFF_MS, GATEWAY_HEADER } from '@paddock/contracts/protocol/handshake'
 import { z } from 'zod'
 
 /** A node's server, and its credential there. */
@@ -51,19 +51,46 @@ export async function requestServer(
   return reply
 }
 
-/** The same, but while the server is restarting or out of reach it waits and tries again, until `signal` aborts. */
+/** A failure that took this long came after the server had the request, which may have been paid for. */
+const SLOW_FAILURE_MS = 1000
+/** One is a server that died mid-call. More are something on the way that gives up on slow replies. */
+const MAX_SLOW_FAILURES = 2
+
+/** Trying again would not help, and for a model call would cost money each time. */
+export class GaveUpError extends PaddockError {}
+
+/** The same, but while the server is restarting or out of reach it waits and tries again. */
 export async function requestPatiently(
   server: Server,
   path: string,
   options: ServerRequest & { body?: Buffer | string; signal: AbortSignal },
 ): Promise<IncomingMessage> {
-  for (let pause = 50; ; pause = Math.min(pause * 2, 2000)) {
-    const reply = await requestServer(server, path, options).catch(() => null)
+  const deadline = Date.now() + CUT_OFF_MS
+  let slowFailures = 0
+  for (let pause = 50; Date.now() < deadline; pause = Math.min(pause * 2, 2000)) {
+    const started = Date.now()
+    let wasReached = true
+    const reply = await requestServer(server, path, options).catch((error: unknown) => {
+      wasReached = systemCodeOf(error) === 'ECONNRESET'
+      return null
+    })
     const isAway = [502, 503, 504].includes(reply?.statusCode ?? 503) && !reply?.headers[GATEWAY_HEADER]
     if (reply && !isAway) return reply
     reply?.resume()
+
+    if (wasReached && Date.now() - started > SLOW_FAILURE_MS) slowFailures += 1
+    if (reply?.statusCode === 504 || slowFailures > MAX_SLOW_FAILURES) {
+      throw new GaveUpError(
+        'upstream',
+        "A proxy in front of the server gave up waiting for the reply. Raise its timeout (nginx's proxy_read_timeout).",
+      )
+    }
     await sleep(pause, undefined, { signal: options.signal })
   }
+  throw new GaveUpError(
+    'unavailable',
+    'The server did not answer for ten minutes. Check it, and any proxy in front of it.',
+  )
 }
 
 const refusalSchema = z.object({

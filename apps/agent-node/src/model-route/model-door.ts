@@ -7,7 +7,7 @@ import { LIMITS, formatBytes } from '@paddock/contracts/limits'
 import { GATEWAY_HEADER, NODE_PATHS } from '@paddock/contracts/protocol/handshake'
 import type { Door } from '@paddock/plugin-kit/sandbox'
 import { errorReply } from '@paddock/plugin-kit/wire/error-reply'
-import { refusalIn, requestPatiently } from '../link/server-http'
+import { GaveUpError, refusalIn, requestPatiently } from '../link/server-http'
 import type { Outbox } from '../store/outbox'
 import type { DoorContext } from '../turns/door-context'
 import type { Turn } from '../turns/turn'
@@ -64,10 +64,12 @@ export function createModelDoor(context: DoorContext, outbox: Outbox): Door {
     relay(request, response, path)
       .catch((error: unknown) => {
         if (response.headersSent) throw error
-        return send(
-          response,
-          errorReply(path, isPaddockError(error) ? error : new PaddockError('unavailable', messageOf(error))),
+        const reply = errorReply(
+          path,
+          isPaddockError(error) ? error : new PaddockError('unavailable', messageOf(error)),
         )
+        if (error instanceof GaveUpError) reply.headers.set('x-should-retry', 'false')
+        return send(response, reply)
       })
       .catch(() => response.destroy())
   })

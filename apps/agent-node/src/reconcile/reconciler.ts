@@ -47,6 +47,8 @@ interface Parts {
   settled: (agentId: string, standing: Standing) => void
 }
 
+type Machine = Omit<NodeReport, 'generation' | 'agents'>
+
 interface Entry {
   desired: DesiredAgent
   work: AbortController
@@ -59,7 +61,7 @@ function problemOf(error: unknown): Problem {
   if (error instanceof ProblemError) return error.problem
   return {
     code: 'prepare_failed',
-    cause: messageOf(error).slice(0, 5000),
+    cause: messageOf(error),
     cure: 'Mend that on the node, then start the agent again.',
   }
 }
@@ -70,11 +72,13 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
   const gate = createGate()
   let generation: number | null = null
 
-  async function survey(): Promise<Omit<NodeReport, 'generation' | 'agents'>> {
+  /** A sandbox that has worked is not probed again: one probe that fails under load must not end running turns. */
+  async function survey(known?: Machine['sandbox']): Promise<Machine> {
     // Unreadable lends lend nothing. Each agent then fails with the cause.
     const lends: Lends = await readLends(paths).catch(() => lendsSchema.parse({}))
     const toolchainsFound = (await findToolchains().catch(() => [])).map(({ name }) => name)
-    return { lends, toolchainsFound, sandbox: { backend, problem: await sandbox.check().catch(problemOf) } }
+    const problem = known?.problem === null ? null : await sandbox.check().catch(problemOf)
+    return { lends, toolchainsFound, sandbox: { backend, problem } }
   }
   let machine = await survey()
 
@@ -158,7 +162,7 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
     recheck() {
       surveying = surveying.then(async () => {
         const before = machine
-        machine = await survey()
+        machine = await survey(before.sandbox)
         if (isDeepStrictEqual(before, machine)) return
         for (const { desired } of Array.from(entries.values())) void converge(desired)
         parts.reportChanged()

@@ -1,4 +1,5 @@
-import { Readable, Writable } from 'node:stream'
+import { Writable } from 'node:stream'
+import { ReadableStream as WebStream } from 'node:stream/web'
 import {
   type ContentBlock,
   type McpServer,
@@ -38,12 +39,14 @@ export async function openAcpSession(
 ): Promise<AcpSession> {
   // `session/load` replays the past as updates. Only what is said during a prompt is new.
   let prompting = false
+  // Not `Readable.toWeb`, which on Node 20 throws an uncaught error if the stream ends after a cancel.
+  const input = WebStream.from(harness.stdout) as ReadableStream
   const { agent } = client()
     .onNotification('session/update', ({ params }) => {
       if (prompting) currentTurn()?.transcript.take(params.update)
     })
     .onRequest('session/request_permission', ({ params }) => askPermission(currentTurn(), params))
-    .connect(ndJsonStream(Writable.toWeb(harness.stdin), Readable.toWeb(harness.stdout) as ReadableStream))
+    .connect(ndJsonStream(Writable.toWeb(harness.stdin), input))
 
   const { agentCapabilities: can } = await agent.request('initialize', {
     protocolVersion: PROTOCOL_VERSION,

@@ -1,4 +1,5 @@
 import { durationMs } from '@paddock/contracts/duration'
+import { describeProblem } from '@paddock/contracts/errors'
 import { writeAgentLog } from '../agent-log'
 import { createGate } from '../gate'
 import type { Standing } from '../reconcile/reconciler'
@@ -138,7 +139,8 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
       removed: 'the agent was removed',
     }[standing.state]
     const status = standing.state === 'stopped' ? 'stopped' : 'interrupted'
-    slot.turn.end({ status, reason: `The sandbox was closed because ${why}.` })
+    const cause = standing.state === 'failed' ? ` ${describeProblem(standing.problem)}` : ''
+    slot.turn.end({ status, reason: `The sandbox was closed because ${why}.${cause}` })
     void sleep(slot, why)
   }
 

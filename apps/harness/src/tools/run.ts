@@ -95,7 +95,7 @@ function runCommand(
       finish(ending, true)
     }
 
-    const cancel = (): void => kill('Stopped by the user')
+    const cancel = (): void => kill('Stopped, because the turn was cut short')
     const closed = (): void => finish(`The shell was ended by ${child.signalCode ?? 'a signal'}`, true)
     const timer = setTimeout(() => kill(`Killed at its time limit of ${timeoutMs / 1000} s`), timeoutMs)
     signal.addEventListener('abort', cancel)

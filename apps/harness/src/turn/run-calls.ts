@@ -47,7 +47,10 @@ export async function runCalls(
     try {
       result = await start(call, shown)
     } catch (error) {
-      result = { text: signal.aborted ? 'Stopped by the user.' : errorMessage(error), failed: true }
+      result = {
+        text: signal.aborted ? 'Stopped, because the turn was cut short.' : errorMessage(error),
+        failed: true,
+      }
     }
     const { text, images, failed } = result
     session.history.append({

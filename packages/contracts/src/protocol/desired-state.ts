@@ -32,7 +32,7 @@ export const agentConditionSchema = z.object({
   revision: z.int(),
   state: z.enum(['preparing', 'ready', 'stopped', 'failed']),
   /** The agent's folder on the node, once it is known. */
-  folder: z.string().max(4096).nullable(),
+  folder: z.string().nullable(),
   problem: problemSchema.nullable(),
 })
 export type AgentCondition = z.infer<typeof agentConditionSchema>

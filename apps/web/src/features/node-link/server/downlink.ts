@@ -1,5 +1,5 @@
-import type { CommandBody, Downlink } from '@paddock/contracts/protocol/commands'
-import { type NodeSignal, nodeChannel } from '@/features/nodes/server'
+import type { Command, CommandBody, Downlink } from '@paddock/contracts/protocol/commands'
+import { type NodeSignal, commandId, nodeChannel } from '@/features/nodes/server'
 import { openInbox } from '@/platform/bus/inbox'
 import { fromJson } from '@/platform/db/json'
 import type { Job } from '@/platform/jobs/job'
@@ -19,14 +19,19 @@ export async function* downlink(link: Link, signal: AbortSignal | undefined): As
       select: { generation: true, commands: { orderBy: { position: 'asc' } } },
     })
     if (!node) throw superseded()
+    const unsent = node.commands.filter(({ position }) => !sent.has(String(position)))
+    const commands = unsent.map(({ id, body }): Command => ({ id, body: fromJson<CommandBody>(body) }))
+    // The first snapshot sets the node's waiting turns going, so it has to hear before that which were stopped.
+    const starting = new Set(commands.map(({ id }) => id))
+    const isUrgent = ({ body }: Command): boolean =>
+      body.type === 'stop_turn' && !starting.has(commandId('start_turn', body.turnId))
+
+    for (const command of commands.filter(isUrgent)) yield { type: 'command', command }
     if (node.generation !== generation) {
       generation = node.generation
       yield { type: 'desired', state: { generation, agents: await desiredAgents(scope) } }
     }
-    for (const { id, body, position } of node.commands) {
-      if (!sent.has(String(position)))
-        yield { type: 'command', command: { id, body: fromJson<CommandBody>(body) } }
-    }
+    for (const command of commands.filter((command) => !isUrgent(command))) yield { type: 'command', command }
     sent = new Set(node.commands.map(({ position }) => String(position)))
   } while (await inbox.next())
 }

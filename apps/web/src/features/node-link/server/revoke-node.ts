@@ -1,8 +1,7 @@
 import { nameSchema } from '@paddock/contracts/names'
 import { z } from 'zod'
 import { findNode, signalNode } from '@/features/nodes/server'
-import { OPEN_STATES } from '@/features/threads/server'
-import { endTurn } from '@/features/turns/server'
+import { STRANDED, endTurn } from '@/features/turns/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
 import type { Scope } from '@/platform/scope'
@@ -12,11 +11,9 @@ import { procedure, router } from '@/platform/trpc'
 async function revokeNode(scope: Scope, name: string): Promise<void> {
   await scope.transact(async (tx) => {
     const { id } = await findNode(tx, name)
-    const open = await tx.db.turn.findMany({
-      where: { agent: { nodeId: id }, state: { in: OPEN_STATES } },
-      orderBy: { seq: 'asc' },
-    })
+    // First, so that it waits for any message that is being sent to this node, which the list below then has.
     await tx.db.node.delete({ where: { id } })
+    const open = await tx.db.turn.findMany({ where: STRANDED, orderBy: { seq: 'asc' } })
     for (const turn of open)
       await endTurn(tx, turn, { status: 'interrupted', reason: `Node ${name} was revoked.` })
     await audit(tx, 'node.revoke', name)
