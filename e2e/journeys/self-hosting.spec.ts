@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test'
+import { startNginx } from '../support/nginx'
 import { freePort } from '../support/processes'
 import { type Stack, startStack } from '../support/stack'
-import { startNginx } from './support/nginx'
 import { approval, button, field, fillSignIn, goTo, link, replies, say, signIn } from './support/steps'
 import { expect, needs, test } from './support/test'
 

@@ -46,7 +46,7 @@ export function watchThread(url: string, token: string, id: string, after = 0) {
         (text, event) => (event.type === 'assistant_chunk' ? text.slice(0, event.offset) + event.text : text),
         '',
       ),
-    close() {
+    close: () => {
       watch.unsubscribe()
       close()
     },

@@ -14,7 +14,7 @@ export async function serve(listener: (...args: Parameters<RequestListener>) => 
   const server = createServer((request, response) => void listener(request, response)).listen(0, '127.0.0.1')
   await once(server, 'listening')
   const { port } = server.address() as AddressInfo
-  return { port, url: `http://127.0.0.1:${port}`, stop: () => void server.close().closeAllConnections() }
+  return { port, url: `http://127.0.0.1:${port}`, stop: () => server.close().closeAllConnections() }
 }
 
 const textOf = ({ content }: ChatCompletionRequest['messages'][number]) =>

@@ -7,5 +7,5 @@ export default async function setup() {
   const [postgres, redis] = await Promise.all([startPostgres(), startRedis()])
   process.env.TEST_POSTGRES_URL = postgres.url
   process.env.TEST_REDIS_URL = redis.url
-  return async () => void (await Promise.all([postgres.stop(), redis.stop()]))
+  return () => Promise.all([postgres.stop(), redis.stop()])
 }
