@@ -1,12 +1,11 @@
-import { execFile } from 'node:child_process'
 import { constants, existsSync } from 'node:fs'
 import { access, stat, statfs } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { promisify } from 'node:util'
 import type { NodeFacts } from '@paddock/agent-node/bundle'
 import { messageOf } from '@paddock/contracts/errors'
 import { formatBytes } from '@paddock/contracts/limits'
 import { shellWord } from '../terminal/problem'
+import { gitVersion } from '../launch/git-version'
 import type { Finding } from './finding'
 
 const DISK_LOW = 2 * 1024 ** 3
@@ -22,7 +21,7 @@ export async function checkGit(): Promise<Finding> {
     return {
       check: 'git',
       status: 'ok',
-      detail: (await promisify(execFile)('git', ['--version'])).stdout.trim(),
+      detail: await gitVersion(),
     }
   } catch {
     const cure = "Install it with the system's package manager."

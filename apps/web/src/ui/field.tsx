@@ -33,7 +33,7 @@ export function Field({ label, hint, error, children }: FieldProps): ReactNode {
   )
 }
 
-export function FieldError({ children }: { children: string }): ReactNode {
+function FieldError({ children }: { children: string }): ReactNode {
   return (
     <p role="alert" className="text-xs whitespace-pre-line text-bad wrap-anywhere">
       {children}
