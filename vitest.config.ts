@@ -18,6 +18,8 @@ export default defineConfig({
         test: {
           name: 'postgres',
           include: [...INTEGRATION, 'e2e/several-servers/*.test.ts'],
+          // It starts no server.
+          exclude: ['e2e/integration/cli-usage.test.ts'],
           env: { TEST_MODE: 'postgres' },
           globalSetup: 'e2e/support/shared-services.ts',
         },

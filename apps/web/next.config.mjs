@@ -14,6 +14,7 @@ export default function config(phase) {
     // Next cannot drive TypeScript 7. `npm run typecheck` covers these files.
     typescript: { ignoreBuildErrors: true },
     images: { unoptimized: true },
+    experimental: { preloadEntriesOnStart: false },
     poweredByHeader: false,
     devIndicators: false,
   }

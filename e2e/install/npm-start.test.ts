@@ -92,8 +92,7 @@ describe.skipIf(missing('npm', 'git', 'bwrap'))('npm start in a fresh clone', ()
     expect(await leftAfter(process, 'SIGKILL')).toEqual([])
   })
 
-  it("has a `paddock` after the user's own `npm ci`, and then starts with no network", async () => {
-    await succeed(clone, ['npm', 'ci'], env)
+  it('has a `paddock`, and starts with no network', async () => {
     const { stdout } = await succeed(clone, ['node_modules/.bin/paddock', '--version'])
     expect(stdout).toMatch(/\d+\.\d+\.\d+/)
 

@@ -5,10 +5,9 @@ import { ROOT } from '../../scripts/root.mjs'
 import { serve } from '../support/model'
 import { type Env, freePort, launch } from '../support/processes'
 import { missing } from '../support/programs'
-import { MODE, createScratch } from '../support/stack'
+import { createScratch } from '../support/stack'
 
-// Nothing here has a database, so one mode is enough.
-describe.runIf(MODE === 'embedded')('the CLI with no server', () => {
+describe('the CLI with no server', () => {
   const scratch = createScratch()
   const paddock = (args: string[], env: Env = {}) =>
     scratch.launch(args, { PADDOCK_HOME: join(scratch.root, 'home'), ...env }).done

@@ -170,3 +170,20 @@ test('a long thread opens at its end, loads earlier pages, and leaves a reader w
   await button(page, 'Jump to latest').click()
   await expect(replies(page).last()).toBeInViewport()
 })
+
+test('thinking folds away, and a file from the agent downloads', async ({ page, stack }) => {
+  await signIn(page, stack.url)
+  const { folder } = await stack.addAgent('reporter')
+  writeFileSync(join(folder!, 'report.csv'), 'a,b\n')
+  stack.model.script(
+    'Send the report.',
+    'call send_file {"path":"report.csv"}\nthink It is only two columns.\nsay Sent.',
+  )
+  await page.goto(`${stack.url}/new/thread?agent=reporter`)
+  await say(page, 'Send the report.')
+  await expect(replies(page)).toHaveText('Sent.')
+  await expect(page.getByText('It is only two columns.')).toBeHidden()
+  await conversation(page).getByText('Thinking', { exact: true }).click()
+  await expect(page.getByText('It is only two columns.')).toBeVisible()
+  expect(await downloadText(page, page.getByRole('link', { name: 'report.csv' }))).toBe('a,b\n')
+})

@@ -56,3 +56,13 @@ test('a message to an offline node waits, visibly, and runs when the node is bac
   await button(approval(page), 'Allow').click()
   await expect(replies(page)).toHaveText([/Result: back/])
 })
+
+test('a node without a sandbox says so, with the cure', async ({ page, stack }) => {
+  await signIn(page, stack.url)
+  await goTo(page, 'Nodes')
+  await stack.addNode('bare', { env: { PATH: stack.folder('no programs') } })
+  const card = page.getByRole('region', { name: 'Node bare' })
+  await expect(card).toContainText('bubblewrap is not installed')
+  await expect(card).toContainText('Install the bubblewrap package')
+  await pressAndConfirm(page, card, 'Revoke')
+})

@@ -22,7 +22,7 @@ const textOf = ({ content }: ChatCompletionRequest['messages'][number]) =>
 
 /**
  * The user's message is the script. Each line `$ COMMAND` or `call TOOL {json}` is one tool call, in
- * order; then `say TEXT` is the reply. With no `say`, the reply repeats the last result, or the message.
+ * order; then `say TEXT` is the reply, after any `think TEXT`. With no `say`, the reply repeats the last result, or the message.
  */
 function followScript({ messages }: ChatCompletionRequest, scripts: Map<string, string>) {
   const asked = messages.findLastIndex((message) => message.role === 'user' && textOf(message).trim())
@@ -49,6 +49,7 @@ function followScript({ messages }: ChatCompletionRequest, scripts: Map<string, 
   if (next) return { toolCalls: [next], usage }
   const last = results.at(-1)
   return {
+    reasoning: /^think (.+)/m.exec(script)?.[1],
     content: /^say ([^]*)/m.exec(script)?.[1] ?? (last ? `Result: ${textOf(last)}` : `You said: ${message}`),
     usage,
   }

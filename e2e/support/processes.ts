@@ -29,7 +29,9 @@ export function launch(
   const done = once(child, 'close').then(() => ({ code: child.exitCode, ...printed }))
   void done.then(() => {
     // Nothing else would show why a test's server or node went away.
-    const crashed = (child.signalCode !== null && !child.killed) || /^Node\.js v\d/m.test(printed.stderr)
+    const crashed =
+      (![null, 'SIGTERM'].includes(child.signalCode) && !child.killed) ||
+      /^Node\.js v\d/m.test(printed.stderr)
     if (crashed)
       process.stderr.write(
         `${args.join(' ')} crashed (${child.signalCode ?? child.exitCode}):\n${output()}\n`,

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { AgentSpecInput } from '@paddock/contracts/agent-spec'
 import { apiClient } from './api'
+import { placeBlankDatabase } from './blank-database'
 import { MODEL_KEY, MODEL_NAME, startModel } from './model'
 import { type Env, type Launched, freePort, launchPaddock } from './processes'
 import { missing } from './programs'
@@ -72,6 +73,7 @@ export async function startServer(
     },
     stop: (signal?: NodeJS.Signals) => server.process.stop(signal),
   }
+  if (!env.DATABASE_URL) await placeBlankDatabase(home)
   await server.start()
   return server
 }

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import { isPaddockError } from '@paddock/contracts/errors'
 import { acceptNodes, markAllOffline } from '@/features/node-link/server'
 import { authenticateNode, issueJoinToken } from '@/features/nodes/server'
@@ -36,7 +37,14 @@ export interface RunningServer {
   close: () => Promise<void>
 }
 
+/**
+ * PGlite and Prisma's query compiler are WebAssembly. By default V8 spends seconds optimizing the parts of
+ * them that run only at start; with this, it waits for code that stays hot.
+ */
+const OPTIMIZE_WASM_LATE = '--wasm-tiering-budget=500000000'
+
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  setFlagsFromString(OPTIMIZE_WASM_LATE)
   const settings = readSettings(process.env)
   const log = createLog(settings.PADDOCK_LOG_LEVEL)
   for (const name of unknownSettings(process.env))
