@@ -3,7 +3,7 @@ import { findProgram } from './e2e/support/programs'
 
 export default defineConfig({
   testDir: 'e2e/journeys',
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 180_000,
   expect: { timeout: 30_000 },

@@ -18,8 +18,8 @@ export default defineConfig({
         test: {
           name: 'postgres',
           include: [...INTEGRATION, 'e2e/several-servers/*.test.ts'],
-          // It starts no server.
-          exclude: ['e2e/integration/cli-usage.test.ts'],
+          // These test the CLI as a client of the API, which is the same to it in either mode.
+          exclude: ['e2e/integration/cli-{usage,commands,turns}.test.ts'],
           env: { TEST_MODE: 'postgres' },
           globalSetup: 'e2e/support/shared-services.ts',
         },
