@@ -25,6 +25,7 @@ const refusal = (source: string) => () => readSpec({ source })
 describe('a spec as people save it', () => {
   it.each([
     ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+    ['CR alone', CLEAN.replaceAll('\n', '\r')],
     ['a BOM', `\uFEFF${CLEAN}`],
     ['decomposed accents', CLEAN.normalize('NFD')],
     ['empty lines and indentation', CLEAN.replaceAll('\n[', '\n\n\n  [')],
@@ -90,6 +91,8 @@ describe('a faulty spec', () => {
     ['name = "a"\n[model]\nprovider = "p"', 'line 2: model.name: This is required.'],
     ['', 'name: This is required.'],
     ['name = “a”', /^line 1: This is not valid TOML.*straight quotes/],
+    ['name\u00A0= "a"', 'non-breaking space'],
+    [`\`\`\`toml\n${MINIMAL}\`\`\``, 'Take out the ``` lines'],
     [Buffer.from(MINIMAL, 'utf16le').toString(), 'Save it as UTF-8'],
     [`x = ${'['.repeat(100_000)}`, 'not valid TOML'],
     [`${MINIMAL}#${'x'.repeat(LIMITS.specBytes)}`, 'at most 256 KB'],

@@ -7,6 +7,13 @@ import { keyLines } from './key-lines'
 
 const MAX_DEPTH = 16
 
+/** What a chat window or a word processor does to a spec, which the parser's own words would not reveal. */
+const PASTING_FAULTS: [RegExp, string][] = [
+  [/[“”‘’]/, 'Use straight quotes, not curly ones.'],
+  [/\u00A0/, 'The line holds a non-breaking space. Type it again as a plain one.'],
+  [/^\s*```/, 'Take out the ``` lines around it.'],
+]
+
 /** A spec comes as the text of a file, or as the same keys from a form. */
 export type SpecSubmission = { source: string } | { spec: Record<string, unknown> }
 
@@ -21,7 +28,7 @@ export interface ReadSpec {
 export function readSpec(submission: SpecSubmission): ReadSpec {
   const fromFile = 'source' in submission
   const source = fromFile
-    ? submission.source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
+    ? submission.source.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n')
     : toToml(submission.spec)
   if (byteLength(source) > LIMITS.specBytes) {
     throw new PaddockError('too_large', `A spec may be at most ${formatBytes(LIMITS.specBytes)}.`)
@@ -46,10 +53,11 @@ export function parseToml(source: string): Record<string, unknown> {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error
     const [reason] = error.message.replace('Invalid TOML document: ', '').split('\n')
-    const curly = /[“”‘’]/.test(source.split('\n')[error.line - 1] ?? '')
-      ? ' Use straight quotes, not curly ones.'
-      : ''
-    throw refusal([{ path: '', line: error.line, message: `This is not valid TOML: ${reason}.${curly}` }])
+    const line = source.split('\n')[error.line - 1] ?? ''
+    const hint = PASTING_FAULTS.find(([mark]) => mark.test(line))?.[1] ?? ''
+    throw refusal([
+      { path: '', line: error.line, message: `This is not valid TOML: ${reason}. ${hint}`.trim() },
+    ])
   }
 }
 
