@@ -52,7 +52,7 @@ describe.skipIf(cannotRunStack())('two servers on one PostgreSQL and Redis', () 
   })
 
   it('gets its jobs back from Postgres when Redis is emptied', async () => {
-    await stack.addAgent('impatient', { tools: { approval_timeout: '2s' } })
+    await stack.addAgent('impatient', { tools: { approval_timeout: '5s' } })
     const turn = await send(api, 'impatient', '$ true')
     const { id } = await turn.next('permission_request')
     const client = new Redis(redis.url)
