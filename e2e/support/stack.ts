@@ -13,7 +13,7 @@ import { waitFor } from './wait'
 export const OWNER = { email: 'owner@example.com', password: 'correct horse battery' }
 
 /** Set by the vitest project. */
-export const MODE = process.env.TEST_MODE === 'postgres' ? 'postgres' : 'embedded'
+const MODE = process.env.TEST_MODE === 'postgres' ? 'postgres' : 'embedded'
 
 /** For `describe.skipIf`. */
 export const cannotRunStack = () =>

@@ -58,6 +58,7 @@ export async function runSuite({ name, runner }, filters) {
     ...(filters.length > 0 ? [runner.allowNoTests, ...filters] : []),
   ]
   const env = { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: report }
-  const succeeded = await run(process.execPath, args, { env, stdio: ['ignore', 1, 2] })
+  const runtime = name === process.env.TEST_ON_NODE_24 ? join(TOOLS, 'bin/node24') : process.execPath
+  const succeeded = await run(runtime, args, { env, stdio: ['ignore', 1, 2] })
   return settle(succeeded, () => runner.count(JSON.parse(readFileSync(report, 'utf8'))))
 }

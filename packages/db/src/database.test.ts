@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import pg from 'pg'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
-import { createClient } from './create-client'
 import { copyData } from './embedded/copy-data'
 import { lockFolder } from './embedded/lock-folder'
 import { servePglite } from './embedded/serve-pglite'
@@ -73,8 +72,7 @@ describe('the embedded database under many clients', () => {
 })
 
 it('tells refused data from other failures', async () => {
-  const db = createClient(database.url, () => {})
-  onTestFinished(() => db.$disconnect())
+  const { db } = database
   const failure = (work: Promise<unknown>) =>
     work.then(
       () => undefined,

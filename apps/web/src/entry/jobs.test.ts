@@ -2,7 +2,6 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Readable } from 'node:stream'
-import { createClient } from '@paddock/db/create-client'
 import { startTestDatabase } from '@paddock/db/test-support/test-database'
 import { expect, it, onTestFinished } from 'vitest'
 import { openFolderBlobs } from '@/platform/blobs'
@@ -13,10 +12,9 @@ const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000)
 
 it('clears away what has expired or been abandoned, and nothing else', async () => {
   const database = await startTestDatabase()
-  const db = createClient(database.url, () => {})
+  const { db } = database
   const folder = mkdtempSync(join(tmpdir(), 'paddock-blobs-'))
   onTestFinished(async () => {
-    await db.$disconnect()
     await database.close()
     rmSync(folder, { recursive: true })
   })

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { createClient } from '../create-client'
 import { servePglite } from '../embedded/serve-pglite'
 import { socketUrl } from '../embedded/socket-url'
 import { migrate } from '../migrate'
@@ -13,9 +14,12 @@ export async function startTestDatabase() {
   const socketDir = await mkdtemp(join(tmpdir(), 'paddock-db-'))
   const stop = await servePglite({ socketDir })
   await migrate(socketUrl(socketDir), MIGRATIONS)
+  const db = createClient(socketUrl(socketDir), () => {})
   return {
     url: socketUrl(socketDir),
+    db,
     async close() {
+      await db.$disconnect()
       await stop()
       await rm(socketDir, { recursive: true })
     },

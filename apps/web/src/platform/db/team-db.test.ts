@@ -1,11 +1,10 @@
 import { Prisma } from '@paddock/db/client'
-import { createClient } from '@paddock/db/create-client'
 import { startTestDatabase } from '@paddock/db/test-support/test-database'
 import { afterAll, beforeAll, expect, it } from 'vitest'
 import { UNSCOPED_MODELS, teamClient } from './team-db'
 
 let database: Awaited<ReturnType<typeof startTestDatabase>>
-let db: ReturnType<typeof createClient>
+let db: typeof database.db
 const node = (teamId: string, name: string) => ({
   id: name,
   teamId,
@@ -16,14 +15,11 @@ const node = (teamId: string, name: string) => ({
 
 beforeAll(async () => {
   database = await startTestDatabase()
-  db = createClient(database.url, () => {})
+  db = database.db
   await db.team.createMany({ data: ['ours', 'theirs'].map((id) => ({ id, name: id })) })
   await db.node.createMany({ data: [node('ours', 'mine'), node('theirs', 'yours')] })
 })
-afterAll(async () => {
-  await db.$disconnect()
-  await database.close()
-})
+afterAll(() => database.close())
 
 it('gives every table a team, but for those about a person or the installation', async () => {
   const rows = await db.$queryRaw<{ name: string }[]>`
