@@ -15,6 +15,7 @@ export const HTTP_STATUS = {
 } as const
 
 export type ErrorCode = keyof typeof HTTP_STATUS
+export const errorCodeSchema = z.enum(Object.keys(HTTP_STATUS) as ErrorCode[])
 
 /** A fault in one field of a form or one key of a spec. */
 export interface FieldIssue {

@@ -1,3 +1,4 @@
+import { lookup } from 'node:dns/promises'
 import { networkInterfaces } from 'node:os'
 import ipaddr from 'ipaddr.js'
 
@@ -79,4 +80,8 @@ export function reachOf(text: string, networks: string[]): Reach {
   if (!inRange(address, GLOBAL_IPV6)) return 'never'
   // With IPv6, the printer next door has a global address, in the same /64 as this machine.
   return own.some(([base]) => base.kind() === 'ipv6' && address.match(base, 64)) ? 'lan' : 'public'
+}
+
+export async function resolveByDns(host: string): Promise<string[]> {
+  return (await lookup(host, { all: true })).map(({ address }) => address)
 }

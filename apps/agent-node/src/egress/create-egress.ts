@@ -1,11 +1,10 @@
-import { lookup } from 'node:dns/promises'
 import { setMaxListeners } from 'node:events'
 import { type IncomingMessage, type ServerResponse, createServer } from 'node:http'
 import type { Socket } from 'node:net'
 import type { Duplex } from 'node:stream'
 import { type Problem, messageOf, systemCodeOf } from '@paddock/contracts/errors'
 import type { EgressEntry } from '@paddock/contracts/protocol/node-events'
-import { normalizeHost, ownNetworks } from './addresses'
+import { normalizeHost, ownNetworks, resolveByDns } from './addresses'
 import { dial } from './dial'
 import { createEgressLog } from './egress-log'
 import { type Judge, type Refusal, judgeTarget } from './judge-target'
@@ -37,10 +36,6 @@ interface Caller {
   client: Duplex
   connected: (upstream: Socket) => void
   refused: (status: number, reason: string) => void
-}
-
-async function resolveByDns(host: string): Promise<string[]> {
-  return (await lookup(host, { all: true })).map(({ address }) => address)
 }
 
 function parseTarget(authority: string): Target | undefined {

@@ -9,7 +9,7 @@ import { request as httpsRequest } from 'node:https'
 import { Readable } from 'node:stream'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type ErrorCode, HTTP_STATUS, PaddockError, systemCodeOf } from '@paddock/contracts/errors'
+import { PaddockError, errorCodeSchema, systemCodeOf } from '@paddock/contracts/errors'
 import { CUT_OFF_MS, GATEWAY_HEADER } from '@paddock/contracts/protocol/handshake'
 import { z } from 'zod'
 
@@ -94,7 +94,7 @@ export async function requestPatiently(
 }
 
 const refusalSchema = z.object({
-  error: z.object({ code: z.enum(Object.keys(HTTP_STATUS) as ErrorCode[]), message: z.string() }),
+  error: z.object({ code: errorCodeSchema, message: z.string() }),
 })
 
 /** The server's own words if it gave any. A status alone may be a proxy's, so it is never taken as final. */

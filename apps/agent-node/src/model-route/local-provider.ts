@@ -1,10 +1,9 @@
-import { lookup } from 'node:dns/promises'
 import { PaddockError } from '@paddock/contracts/errors'
 import type { Lends } from '@paddock/contracts/lends'
 import type { CallOutcome, ModelListing } from '@paddock/contracts/model'
 import { loadPlugin } from '@paddock/plugin-kit/define-plugin'
 import type { Provider } from '@paddock/plugin-kit/provider'
-import { normalizeHost, ownNetworks } from '../egress/addresses'
+import { normalizeHost, ownNetworks, resolveByDns } from '../egress/addresses'
 import { dial } from '../egress/dial'
 import { type Judge, judgeTarget } from '../egress/judge-target'
 import { providers } from '../plugins'
@@ -25,7 +24,7 @@ async function fetchLent(lends: Lends, url: string, init: RequestInit): Promise<
   const judge: Judge = {
     rules: () => ({ allow: [], other: 'ask', lends }),
     ask: async () => ({ allowed: true }),
-    resolve: async (host) => (await lookup(host, { all: true })).map(({ address }) => address),
+    resolve: resolveByDns,
     ownNetworks,
   }
   const judgement = await judgeTarget(target, judge)

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream'
 import type { CallRouter } from '@paddock/agent-node/call-router'
-import { type ErrorCode, HTTP_STATUS, PaddockError, messageOf } from '@paddock/contracts/errors'
+import { PaddockError, errorCodeSchema, messageOf } from '@paddock/contracts/errors'
 import { CALL_PATHS } from '@paddock/contracts/protocol/calls'
 import type { Node } from '@paddock/db/client'
 import { type TRPCClient, TRPCClientError, createTRPCClient, httpLink } from '@trpc/client'
@@ -13,7 +13,7 @@ type Target = Pick<Node, 'id' | 'name' | 'online'>
 
 const CALL_TIMEOUT_MS = 30_000
 const refusalSchema = z.object({
-  code: z.enum(Object.keys(HTTP_STATUS) as ErrorCode[]).exclude(['unauthenticated']),
+  code: errorCodeSchema.exclude(['unauthenticated']),
   message: z.string(),
 })
 
