@@ -1,9 +1,11 @@
 import { z } from 'zod'
+import { capsSchema } from './budget'
 import { durationSchema } from './duration'
 import { hostRuleSchema } from './host-rules'
 import { toolchainNameSchema } from './lends'
 import { LIMITS, byteLength, formatBytes } from './limits'
 import { emailSchema, labelSchema, nameSchema } from './names'
+import { hasSoundReferences, isOneReference } from './secrets'
 
 const MAX_LIST = 1000
 
@@ -31,10 +33,13 @@ const repoSchema = text
   .trim()
   .max(2000)
   .regex(
-    /^(?:https?:\/\/|file:\/\/\/|\/|~\/)/i,
-    'Write an https:// URL, or the path of a repository on the node.',
+    /^(?:https?:\/\/|ssh:\/\/|[\w.-]+@[^:/]+:|file:\/\/\/|\/|~\/)/i,
+    'Write an https:// or SSH address, or the path of a repository on the node.',
   )
-  .refine((repo) => !/^\w+:\/\/[^/]*@/.test(repo), 'Leave the user and password out of the URL.')
+  .refine(
+    (repo) => !/^(?:https?:\/\/|ssh:\/\/[^/@]*:)[^/]*@/i.test(repo),
+    'Leave the user and password out of the URL. A token goes in [git] token.',
+  )
 
 /**
  * Every table is strict. A key that this release does not know may be a restriction, and ignoring a
@@ -68,12 +73,18 @@ export const agentSpecSchema = z.strictObject({
   env: z
     .record(
       z.string().regex(/^[A-Za-z_]\w{0,254}$/, 'Use letters, digits and underscores in a variable name.'),
-      text.max(32_000),
+      text.max(32_000).refine(hasSoundReferences, 'Write a reference as ${secret:NAME}.'),
     )
     .default({}),
   git: z
     .strictObject({
       repo: repoSchema.optional(),
+      token: text
+        .trim()
+        .refine(isOneReference, 'Store the token as a secret, and write "${secret:NAME}" here.')
+        .optional(),
+      /** Each thread works in a git worktree of its own. */
+      worktrees: z.boolean().optional(),
       name: labelSchema.optional(),
       email: emailSchema.optional(),
     })
@@ -99,6 +110,9 @@ export const agentSpecSchema = z.strictObject({
       other: choice(['ask', 'deny', 'allow']).default('ask'),
     })
     .prefault({}),
+
+  /** The server enforces it, and leaves it out of what it sends to a node. */
+  budget: capsSchema.optional(),
 })
 
 /** A spec with every default filled in. */

@@ -10,6 +10,7 @@ export const LIMITS = {
   uploadBytes: 1024 * MB,
   specBytes: 256 * KB,
   instructionsBytes: 64 * KB,
+  secretBytes: 32 * KB,
   modelCallBytes: 48 * MB,
   /** One API request, or one message on a WebSocket. A full message can grow sixfold as escaped JSON. */
   requestBytes: 16 * MB,

@@ -1,7 +1,7 @@
 /** What a node serves on the sockets that it dials. */
 export const CALL_PATHS = {
   trpc: '/trpc',
-  /** `GET` or `PUT`, with `?agent=<id>&path=<relative path>`, and `&overwrite=1` to replace a file. */
+  /** `GET` or `PUT`, with `?agent=<id>&path=<relative path>`, `&overwrite=1` to replace a file, and `&thread=<id>` for a worktree. */
   file: '/file',
 } as const
 

@@ -15,11 +15,29 @@ export interface DesiredAgent {
   /** The wire format that the harness must use. */
   modelApi: ModelApi
   /** Set when the provider runs on this node, which then calls it instead of the gateway. */
-  localProvider: { kind: string; baseUrl: string } | null
+  localProvider: { kind: string; baseUrl: string; reserves?: boolean } | null
   gitIdentity: { name: string; email: string }
   /** Hosts that someone allowed with "always", on top of `[network] allow`. */
   grantedHosts: string[]
+  /** The secrets that the spec names. Their values come from `NODE_PATHS.secrets`, and never touch the disk. */
+  secrets?: DesiredSecret[]
+  /** The paths of the lent folders that the agent's owner may use. Left out: all of them. */
+  folders?: string[]
 }
+
+export interface DesiredSecret {
+  name: string
+  /** Goes up when the value or the hosts change. */
+  version: number
+  /** Host rules. With any, the sandbox gets only a placeholder. */
+  hosts: string[]
+}
+
+/** The reply from `NODE_PATHS.secrets`. A value is only ever used with the hosts that came with it. */
+export const releasedSecretsSchema = z.array(
+  z.object({ name: z.string(), version: z.int(), hosts: z.array(z.string()), value: z.string() }),
+)
+export type ReleasedSecret = z.infer<typeof releasedSecretsSchema>[number]
 
 /** Everything that must hold on a node. Always sent whole. */
 export interface DesiredState {

@@ -17,6 +17,10 @@ export const NODE_PATHS = {
   gateway: '/api/node/gateway',
   /** `GET /<attachment id>?turn=` fetches one; `POST ?turn=&name=` stores one. */
   attachments: '/api/node/attachments',
+  /** `POST /<agent id>`: the values of the secrets that the agent's spec names. Each answer is audited. */
+  secrets: '/api/node/secrets',
+  /** `POST /<turn id>`: leave to call a provider on the node, and the output limit to call it with. */
+  reserve: '/api/node/reserve',
 } as const
 
 /** On every reply from the gateway, so that a provider's 503 can be told from a restarting server's. */

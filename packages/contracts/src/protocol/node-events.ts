@@ -30,13 +30,29 @@ export const egressEntrySchema = z.object({
 })
 export type EgressEntry = z.infer<typeof egressEntrySchema>
 
+/** The proxy put a secret into requests. Like requests that are close together share one entry. */
+export const secretUseSchema = z.object({
+  name: z.string().max(100),
+  host: z.string().max(300),
+  requests: z.int32().positive(),
+  /** Left out when no turn was running, as during a clone. */
+  turnId: idSchema.optional(),
+})
+export type SecretUse = z.infer<typeof secretUseSchema>
+
 export const nodeEventSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('accepted'), turnId: idSchema, origin: turnOriginSchema }),
   z.object({ kind: z.literal('thread'), turnId: idSchema, event: reportedEventSchema }),
   z.object({ kind: z.literal('approval'), turnId: idSchema, request: approvalRequestSchema }),
   /** A call to a provider on the node. The gateway records all others itself. */
-  z.object({ kind: z.literal('usage'), turnId: idSchema, outcome: callOutcomeSchema }),
+  z.object({
+    kind: z.literal('usage'),
+    turnId: idSchema,
+    outcome: callOutcomeSchema,
+    reservationId: idSchema.optional(),
+  }),
   z.object({ kind: z.literal('egress'), agentId: idSchema, entry: egressEntrySchema }),
+  z.object({ kind: z.literal('secret_use'), agentId: idSchema, use: secretUseSchema }),
 ])
 export type NodeEvent = z.infer<typeof nodeEventSchema>
 
