@@ -8,7 +8,10 @@ import { z } from 'zod'
 
 /** What the rest of the node does for the server's calls. */
 export interface CallHandlers {
-  listFolder: (agentId: string, path: string, page: { offset: number; limit: number }) => Promise<FolderPage>
+  listFolder: (
+    where: { agentId: string; threadId?: string; path: string },
+    page: { offset: number; limit: number },
+  ) => Promise<FolderPage>
   readLog: (agentId: string, lines: number) => Promise<string[]>
   draftOf: (turnId: string) => Chunk[]
   listModels: (provider: { name: string; kind: string; baseUrl: string }) => Promise<ModelListing[]>
@@ -31,12 +34,14 @@ export const callRouter = t.router({
     .input(
       z.object({
         agentId: idSchema,
+        /** For that thread's worktree, when it has one. */
+        threadId: idSchema.optional(),
         path: z.string(),
         offset: z.int().nonnegative(),
         limit: z.int().min(1).max(1000),
       }),
     )
-    .query(({ ctx, input }) => ctx.listFolder(input.agentId, input.path, input)),
+    .query(({ ctx, input }) => ctx.listFolder(input, input)),
 
   logs: t.procedure
     .input(z.object({ agentId: idSchema, lines: z.int().positive() }))

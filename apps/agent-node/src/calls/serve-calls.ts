@@ -20,7 +20,7 @@ export interface CallSources extends Omit<CallHandlers, 'listFolder'> {
 export function createCallServer({ planOf, ...sources }: CallSources): (socket: Socket) => void {
   const handlers: CallHandlers = {
     ...sources,
-    listFolder: async (agentId, path, page) => listFolder(await planOf(agentId), path, page),
+    listFolder: async ({ agentId, path }, page) => listFolder(await planOf(agentId), path, page),
   }
   const serveTrpc = createHTTPHandler({
     router: callRouter,
