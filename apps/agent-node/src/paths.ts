@@ -7,6 +7,8 @@ export interface AgentPaths {
   cache: string
   log: string
   threads: string
+  /** Apart from `threads`, because one that holds work outlives its thread. */
+  worktrees: string
 }
 
 export interface ThreadPaths {
@@ -24,6 +26,8 @@ export interface NodePaths {
   identity: string
   lends: string
   store: string
+  /** The key and certificate with which the proxy opens TLS. */
+  authority: string
   agent: (agentId: string) => AgentPaths
   thread: (agentId: string, threadId: string) => ThreadPaths
 }
@@ -37,6 +41,7 @@ export function nodePaths(home: string): NodePaths {
       cache: join(base, 'cache'),
       log: join(base, 'agent.log'),
       threads: join(base, 'threads'),
+      worktrees: join(base, 'worktrees'),
     }
   }
   return {
@@ -45,6 +50,7 @@ export function nodePaths(home: string): NodePaths {
     identity: join(root, 'identity.json'),
     lends: join(root, 'lends.json'),
     store: join(root, 'store.db'),
+    authority: join(root, 'authority.pem'),
     agent,
     thread: (agentId, threadId) => {
       const base = join(agent(agentId).threads, threadId)

@@ -12,11 +12,13 @@ import { listLocalModels } from './model-route/local-provider'
 import { openSandbox } from './open-sandbox'
 import { type NodePaths, nodePaths } from './paths'
 import { createReconciler } from './reconcile/reconciler'
+import { createForgottenThreads } from './store/forgotten-threads'
 import { createHarnessSessions } from './store/harness-sessions'
 import { type Store, openStore } from './store/open-store'
 import { createOutbox } from './store/outbox'
 import { createTurnLedger } from './store/turn-ledger'
 import { createAwakeThreads } from './turns/awake-threads'
+import { createForgetter } from './turns/forget-threads'
 import { createTurnQueue } from './turns/turn-queue'
 
 export type { LinkState }
@@ -87,7 +89,13 @@ async function serve(
     ...shared,
     backend,
     reportChanged: uplink.reportChanged,
-    settled: (agentId, standing) => threads.follow(agentId, standing),
+    settled(agentId, standing) {
+      threads.follow(agentId, standing)
+      if (standing.state !== 'stopped' && standing.state !== 'removed') return
+      // Those that still wait for room have no sandbox to end with.
+      const reason = `The agent was ${standing.state}.`
+      void turns.endAll((origin) => origin.agentId === agentId, { status: 'stopped', reason })
+    },
   })
   const threads = createAwakeThreads({
     ...shared,
@@ -95,7 +103,30 @@ async function serve(
     sessions: createHarnessSessions(store),
     resolve: agents.resolve,
   })
-  const turns = createTurnQueue({ ...shared, uplink, ledger, threads, failed, standingOf: agents.standingOf })
+  const turns = createTurnQueue({
+    ...shared,
+    uplink,
+    ledger,
+    threads,
+    failed,
+    standingOf: agents.standingOf,
+    forgetThread: (thread) => forgetter.forget(thread),
+  })
+  const forgetter = createForgetter({
+    ...shared,
+    uplink,
+    agents,
+    forgotten: createForgottenThreads(store),
+    async endThread(threadId) {
+      const ending = { status: 'stopped', reason: 'The thread was deleted.' } as const
+      await Promise.all([
+        turns.endAll((origin) => origin.threadId === threadId, ending),
+        threads.drop(threadId),
+      ])
+      // A sandbox that was still starting may have come up meanwhile.
+      await threads.drop(threadId)
+    },
+  })
 
   let lastState: LinkState | undefined
   const peer: LinkPeer = {
@@ -115,6 +146,7 @@ async function serve(
       runningTurns: turns.runningCount(),
     }),
     serveCall: createCallServer({
+      paths,
       planOf: async (agentId) => (await agents.resolve(agentId)).plan,
       readLog: (agentId, lines) => readAgentLog(paths, agentId, lines),
       draftOf: turns.draftOf,
@@ -141,7 +173,7 @@ async function serve(
     timers.forEach(clearInterval)
     unwatch()
     agents.close()
-    await Promise.all([turns.close(), threads.close()])
+    await Promise.all([turns.close(), threads.close(), forgetter.close()])
     if (lastState?.state === 'online')
       await Promise.race([uplink.drained(AbortSignal.timeout(GOODBYE_MS)), linking]).catch(() => {})
     unlink.abort()

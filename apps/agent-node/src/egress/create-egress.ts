@@ -2,13 +2,16 @@ import { setMaxListeners } from 'node:events'
 import { type IncomingMessage, type ServerResponse, createServer } from 'node:http'
 import type { Socket } from 'node:net'
 import type { Duplex } from 'node:stream'
-import { type Problem, messageOf, systemCodeOf } from '@paddock/contracts/errors'
+import { PaddockError, type Problem, messageOf, systemCodeOf } from '@paddock/contracts/errors'
 import type { EgressEntry } from '@paddock/contracts/protocol/node-events'
 import { normalizeHost, ownNetworks, resolveByDns } from './addresses'
 import { dial } from './dial'
 import { createEgressLog } from './egress-log'
+import { forwardWithSecrets } from './forward-with-secrets'
 import { type Judge, type Refusal, judgeTarget } from './judge-target'
 import type { Target } from './match-rules'
+import { openTunnel } from './open-tunnel'
+import type { ProxySecrets } from './proxy-secrets'
 import { forwardRequest, refuseRequest, refuseSocket, splice } from './relay'
 
 export const MAX_CONNECTIONS = 512
@@ -20,6 +23,8 @@ interface EgressOptions extends Pick<Judge, 'rules' | 'ask'> {
   onNotLent?: (problem: Problem) => void
   /** Default: the machine's resolver. */
   resolve?: Judge['resolve']
+  /** Closed with the egress. */
+  secrets?: ProxySecrets
 }
 
 export interface Egress {
@@ -53,6 +58,7 @@ export function createEgress(options: EgressOptions): Egress {
     resolve: options.resolve ?? resolveByDns,
     ownNetworks,
   }
+  const { secrets } = options
   const log = createEgressLog(options.log)
   const closing = new AbortController()
   setMaxListeners(MAX_CONNECTIONS, closing.signal)
@@ -106,13 +112,31 @@ export function createEgress(options: EgressOptions): Egress {
       .finally(() => (pending -= 1))
   }
 
+  function redial(target: Target, client: Duplex): Promise<Socket> {
+    return new Promise((connected, reject) => {
+      const refused = (status: number, reason: string): void =>
+        reject(new PaddockError(status === 403 ? 'forbidden' : 'upstream', reason))
+      open(target, { client, connected, refused })
+    })
+  }
+
   function tunnel(target: Target, client: Duplex, greeting: string): void {
     open(target, {
       client,
       refused: (status, reason) => refuseSocket(client, status, reason),
       connected: (upstream) => {
         client.write(greeting)
-        splice(client, upstream)
+        if (!secrets?.opens(target, true)) return splice(client, upstream)
+        const failed = (reason: string): void => {
+          if (!closing.signal.aborted)
+            log.record({ ...target, verdict: 'failed', reason, bytesOut: 0, bytesIn: 0 })
+        }
+        openTunnel({ target, client, upstream, secrets, failed, redial: () => redial(target, client) }).catch(
+          (error: unknown) => {
+            failed(`The node could not open TLS for ${target.host} (${messageOf(error)}).`)
+            client.destroy()
+          },
+        )
       },
     })
   }
@@ -137,7 +161,12 @@ export function createEgress(options: EgressOptions): Egress {
     open(target, {
       client: request.socket,
       refused: (status, reason) => refuseRequest(response, status, reason),
-      connected: (upstream) => forwardRequest(request, response, url, upstream),
+      connected: (upstream) => {
+        if (!secrets?.opens(target, false)) return forwardRequest(request, response, url, upstream)
+        response.once('close', () => upstream.destroy())
+        const via = { createConnection: () => upstream }
+        forwardWithSecrets(request, response, { target, tls: false, secrets, via })
+      },
     })
   }
 
@@ -167,6 +196,7 @@ export function createEgress(options: EgressOptions): Egress {
       closing.abort()
       for (const client of clients) client.destroy()
       for (const finish of upstreams) finish()
+      secrets?.close()
       log.flush()
     },
   }

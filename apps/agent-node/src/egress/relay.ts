@@ -37,11 +37,11 @@ export function splice(client: Duplex, upstream: Socket): void {
 }
 
 /** Raw, so that names keep their case and repeated headers stay apart. */
-function endToEndHeaders(message: IncomingMessage, alsoDropped: string): string[] {
+export function endToEndHeaders(message: IncomingMessage, ...alsoDropped: string[]): string[] {
   const named = (message.headers.connection ?? '').toLowerCase().split(/\s*,\s*/)
   // The body's framing stays whatever `Connection` names, or the body would be read as a second request.
   const unframing = named.filter((name) => name !== 'content-length' && name !== 'transfer-encoding')
-  const dropped = new Set([...HOP_BY_HOP, ...unframing, alsoDropped])
+  const dropped = new Set([...HOP_BY_HOP, ...unframing, ...alsoDropped])
   const raw = message.rawHeaders
   return raw.filter((_, index) => !dropped.has(raw[index - (index % 2)]?.toLowerCase() ?? ''))
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { arch, availableParallelism, release, totalmem, type } from 'node:os'
+import { CAPABILITIES } from '@paddock/contracts/protocol/capabilities'
 import { type Hello, PROTOCOL_VERSION } from '@paddock/contracts/protocol/handshake'
 import { VERSION } from '@paddock/contracts/version'
 
@@ -19,7 +20,7 @@ function systemName(): string {
 export function describeMachine(): Hello {
   return {
     protocol: PROTOCOL_VERSION,
-    capabilities: [],
+    capabilities: Object.values(CAPABILITIES),
     instance: INSTANCE,
     version: VERSION,
     system: {

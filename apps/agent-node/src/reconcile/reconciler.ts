@@ -13,8 +13,10 @@ import { writeAgentLog } from '../agent-log'
 import { createGate } from '../gate'
 import { readLends } from '../lending/lends-file'
 import { findToolchains } from '../lending/toolchains'
+import type { Server } from '../link/server-http'
 import type { NodePaths } from '../paths'
 import { prepareFolder } from '../sandbox/prepare-folder'
+import { openAgentKeyring } from '../secrets/agent-keyring'
 import type { Outbox } from '../store/outbox'
 import { type ResolvedAgent, resolveAgent } from './resolve-agent'
 
@@ -40,6 +42,7 @@ export interface Reconciler {
 
 interface Parts {
   paths: NodePaths
+  server: Server
   backend: string
   sandbox: Sandbox
   outbox: Outbox
@@ -91,6 +94,9 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
     await prepareFolder(sandbox, {
       ...agent,
       paths,
+      secrets: desired.secrets,
+      openKeyring: () =>
+        openAgentKeyring(parts, agent, { agent: () => agent, turnId: () => undefined }, work.signal),
       signal: work.signal,
       log: (line) => writeAgentLog(paths, desired.id, line),
       logEgress: (egress) => outbox.append({ kind: 'egress', agentId: desired.id, entry: egress }),

@@ -5,16 +5,21 @@ import type { DesiredAgent } from '@paddock/contracts/protocol/desired-state'
 import { VERSION } from '@paddock/contracts/version'
 import type { HarnessEntry } from '@paddock/plugin-kit/harness'
 import { readLends } from '../lending/lends-file'
+import { type Withheld, narrowLends } from '../lending/narrow-lends'
+import { readIdentity } from '../link/identity'
 import type { NodePaths } from '../paths'
 import { harnesses } from '../plugins'
 import { type AgentPlan, planAgent } from '../sandbox/plan-agent'
+import { requireSecrets } from '../secrets/bindings'
 
 /** What the server wants of an agent, held against what this machine lends. */
 export interface ResolvedAgent {
   desired: DesiredAgent
   spec: AgentSpec
   harness: HarnessEntry
+  /** With only the folders that the agent's owner may use. */
   lends: Lends
+  withheld?: Withheld
   plan: AgentPlan
   /** When the machine was looked at, on the process's own clock. Of two views, the later is the true one. */
   seenAt: number
@@ -41,8 +46,18 @@ export async function resolveAgent(paths: NodePaths, desired: DesiredAgent): Pro
   const harness = harnesses.find(({ manifest }) => manifest.name === spec.harness)
   if (!harness) throw tooOld(`the ${spec.harness} harness`)
 
+  const { id: agentId, gitIdentity, secrets } = desired
+  requireSecrets(spec, secrets)
+
   const seenAt = performance.now()
-  const lends = await readLends(paths)
-  const plan = await planAgent({ agentId: desired.id, spec, gitIdentity: desired.gitIdentity, lends, paths })
-  return { desired, spec, harness, lends, plan, seenAt }
+  const lent = await readLends(paths)
+  const lends = narrowLends(lent, desired.folders)
+  const withheld = desired.folders && {
+    folders: lent.folders.filter((folder) => !lends.folders.includes(folder)),
+    node: (await readIdentity(paths))?.name ?? 'NODE',
+    // Commits carry the owner's address, unless the spec gives another.
+    email: spec.git.email ? 'EMAIL' : gitIdentity.email,
+  }
+  const plan = await planAgent({ agentId, spec, gitIdentity, lends, withheld, secrets, paths })
+  return { desired, spec, harness, lends, withheld, plan, seenAt }
 }

@@ -1,11 +1,15 @@
 import type { Toolchain } from '../lending/toolchains'
+import type { GitSetting } from './git-remotes'
 import { CACHE_DIR, SANDBOX_HOME, SUPPORT_DIR } from './places'
 
 const SYSTEM_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin']
 /** Where `npm install -g`, `pip install --user`, `cargo install` and `go install` put programs. */
 const INSTALLED_PATH = [`${SANDBOX_HOME}/.local/bin`, `${CACHE_DIR}/cargo/bin`, `${CACHE_DIR}/go/bin`]
 
-function gitEnv({ name, email }: { name: string; email: string }): Record<string, string> {
+function gitEnv(
+  { name, email }: { name: string; email: string },
+  more: GitSetting[],
+): Record<string, string> {
   const settings = Object.entries({
     'user.name': name,
     'user.email': email,
@@ -13,7 +17,7 @@ function gitEnv({ name, email }: { name: string; email: string }): Record<string
     'safe.directory': '*',
     // The repository's other worktrees are out of sight, which git would take for deleted.
     'gc.worktreePruneExpire': 'never',
-  })
+  }).concat(more)
   const numbered = settings.flatMap(([key, value], index): [string, string][] => [
     [`GIT_CONFIG_KEY_${index}`, key],
     [`GIT_CONFIG_VALUE_${index}`, value],
@@ -29,6 +33,7 @@ function gitEnv({ name, email }: { name: string; email: string }): Record<string
 export function agentEnv(
   toolchains: Toolchain[],
   gitIdentity: { name: string; email: string },
+  gitSettings: GitSetting[] = [],
 ): Record<string, string> {
   const lentPath = toolchains.flatMap((toolchain) => toolchain.path)
   return {
@@ -49,7 +54,7 @@ export function agentEnv(
     GOCACHE: `${CACHE_DIR}/go-build`,
     // Go's read-only module folders would keep the node from deleting the cache.
     GOFLAGS: '-modcacherw',
-    ...gitEnv(gitIdentity),
+    ...gitEnv(gitIdentity, gitSettings),
     ...Object.fromEntries(toolchains.flatMap((toolchain) => Object.entries(toolchain.env))),
   }
 }

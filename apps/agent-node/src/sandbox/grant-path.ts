@@ -4,6 +4,7 @@ import { ProblemError } from '@paddock/contracts/errors'
 import type { Lends } from '@paddock/contracts/lends'
 import type { Mount } from '@paddock/plugin-kit/sandbox'
 import { lendCommand, shellQuote } from '../lending/lend-command'
+import type { Withheld } from '../lending/narrow-lends'
 import { isInside, toRealPath } from '../lending/real-paths'
 import { PADDOCK_DIR, SANDBOX_HOME } from './places'
 
@@ -11,6 +12,7 @@ export interface Lender {
   lends: Lends
   /** The real path of PADDOCK_HOME. */
   home: string
+  withheld?: Withheld
 }
 
 /** `most` is for the agent's folder: writable where the node lends it so, and otherwise read-only. */
@@ -34,6 +36,21 @@ function refuseOffLimits(path: string, role: string, home: string): void {
       cure: coversOwnPlace ? 'Name a folder inside it in the spec.' : 'Name another path in the spec.',
     })
   }
+}
+
+function refuseWithheld(path: string, need: Need, role: string, { folders, node, email }: Withheld): void {
+  const [lent] = folders
+    .filter((folder) => isInside(folder.path, path))
+    .sort((a, b) => b.path.length - a.path.length)
+  if (!lent || (lent.readOnly && need === 'write')) return
+  throw new ProblemError({
+    code: 'folder_not_shared',
+    cause: `${role}, ${path}, is lent by the node, but not to the agent's owner.`,
+    cure: "To share it, the node's owner runs:",
+    command: ['paddock', 'node', 'share', node, '--folder', lent.path, '--with', email]
+      .map(shellQuote)
+      .join(' '),
+  })
 }
 
 /** Lends inside a mount overrule it. One that has since vanished or become a link lends nothing. */
@@ -65,6 +82,7 @@ export async function grantPath(
     .sort((a, b) => b.path.length - a.path.length)
 
   if (!deepest || (deepest.readOnly && need === 'write')) {
+    if (lender.withheld) refuseWithheld(path, need, role, lender.withheld)
     const folder = found && !found.isDirectory() ? dirname(path) : path
     throw new ProblemError({
       code: deepest ? 'folder_read_only' : 'folder_not_lent',

@@ -1,8 +1,10 @@
 /** `$HOME` in every sandbox. Nothing of Paddock's is mounted inside it, because the agent can plant links there. */
 export const SANDBOX_HOME = '/home/agent'
 
-/** Holds the three below. */
+/** Holds the four below. */
 export const PADDOCK_DIR = '/run/paddock'
 export const ATTACHMENTS_DIR = `${PADDOCK_DIR}/attachments`
 export const CACHE_DIR = `${PADDOCK_DIR}/cache`
+/** The repository that a thread's worktree belongs to. */
+export const GIT_DIR = `${PADDOCK_DIR}/git`
 export const SUPPORT_DIR = `${PADDOCK_DIR}/support`

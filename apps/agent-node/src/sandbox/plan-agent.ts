@@ -2,14 +2,18 @@ import { join } from 'node:path'
 import type { AgentSpec } from '@paddock/contracts/agent-spec'
 import { ProblemError } from '@paddock/contracts/errors'
 import type { Lends } from '@paddock/contracts/lends'
+import type { DesiredSecret } from '@paddock/contracts/protocol/desired-state'
 import type { Mount } from '@paddock/plugin-kit/sandbox'
 import { listedLoopbackPorts } from '../egress/match-rules'
 import { lendCommand } from '../lending/lend-command'
+import type { Withheld } from '../lending/narrow-lends'
 import { isInside, toRealPath } from '../lending/real-paths'
 import { type Toolchain, findToolchains } from '../lending/toolchains'
 import type { NodePaths } from '../paths'
+import { boundHosts } from '../secrets/bindings'
 import { agentEnv } from './agent-env'
 import { findGitDir } from './find-git-dir'
+import { type GitSetting, remoteSettings } from './git-remotes'
 import { type Lender, grantPath } from './grant-path'
 
 /** What an agent's sandboxes see. Plain JSON: a sandbox is current for as long as its plan stays equal. */
@@ -20,17 +24,30 @@ export interface AgentPlan {
   folderReadOnly: boolean
   /** False when the spec names the folder. */
   folderIsOwn: boolean
+  /** Each thread gets a git worktree in place of the folder. */
+  worktrees: boolean
   mounts: Mount[]
+  /** The real paths that `[files]` names. */
+  namedPaths: string[]
   masks: string[]
+  /** References to secrets are still as the spec wrote them. */
   env: Record<string, string>
   lentPorts: number[]
-  /** The machine's ports that `[network] allow` names. Using one that is not lent prints how to lend it. */
+  /** The machine's ports that `[network] allow` or a secret names. Using one that is not lent prints how to lend it. */
   listedPorts: number[]
   toolchains: string[]
   /** Real paths of the agent's package caches and of the node's support files. */
   cache: string
   support: string
 }
+
+const WORKTREE_SETTINGS: GitSetting[] = [
+  // A thread's branch has no upstream, and a bare `git push` should still work.
+  ['push.default', 'current'],
+  // Other threads' reflogs are read-only, and `git gc` fails if it tries to expire them.
+  ['gc.reflogExpire', 'never'],
+  ['gc.reflogExpireUnreachable', 'never'],
+]
 
 async function grantToolchains(asked: string[] | undefined, lends: Lends): Promise<Toolchain[]> {
   const notLent = [...new Set(asked)].filter((name) => !lends.toolchains.includes(name))
@@ -80,16 +97,18 @@ export async function planAgent(input: {
   spec: AgentSpec
   gitIdentity: { name: string; email: string }
   lends: Lends
+  withheld?: Withheld
+  secrets?: DesiredSecret[]
   paths: NodePaths
 }): Promise<AgentPlan> {
-  const { agentId, spec, lends, paths } = input
+  const { agentId, spec, lends, withheld, secrets, paths } = input
   const [home, ownFolder, cache, support] = await Promise.all([
     toRealPath(paths.home),
     toRealPath(paths.agent(agentId).folder),
     toRealPath(paths.agent(agentId).cache),
     toRealPath(join(paths.root, 'sandbox-support')),
   ])
-  const lender = { lends, home }
+  const lender = { lends, home, withheld }
   const [folder, ...deeper]: [Mount, ...Mount[]] = spec.folder
     ? await grantPath(spec.folder, 'most', "The agent's folder", lender)
     : [{ source: ownFolder, access: 'write' }]
@@ -101,12 +120,16 @@ export async function planAgent(input: {
   const role = "The git directory of the agent's worktree"
   const repository = needsGitDir ? await grantPath(gitDir, folder.access, role, lender) : []
   const toolchains = await grantToolchains(spec.run.toolchains, lends)
+  const { worktrees = false } = spec.git
+  const gitSettings = [...remoteSettings(spec, secrets), ...(worktrees ? WORKTREE_SETTINGS : [])]
 
   return {
     agentId,
     folder: folder.source,
     folderReadOnly: folder.access === 'read',
     folderIsOwn: !spec.folder,
+    worktrees,
+    namedPaths: await Promise.all([...spec.files.read, ...spec.files.write].map(toRealPath)),
     mounts: mergeMounts([
       folder,
       ...deeper,
@@ -115,9 +138,9 @@ export async function planAgent(input: {
       ...toolchains.flatMap(({ mounts }) => mounts),
     ]),
     masks: [home, ...toolchains.flatMap(({ masks }) => masks)],
-    env: { ...agentEnv(toolchains, input.gitIdentity), ...spec.env },
+    env: { ...agentEnv(toolchains, input.gitIdentity, gitSettings), ...spec.env },
     lentPorts: lends.ports.toSorted((a, b) => a - b),
-    listedPorts: listedLoopbackPorts(spec.network.allow),
+    listedPorts: listedLoopbackPorts([...spec.network.allow, ...boundHosts(spec, secrets)]),
     toolchains: toolchains.map(({ name }) => name),
     cache,
     support,

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { describe, expect, it } from 'vitest'
 import { missing } from '../../../../e2e/support/programs'
+import { NO_MASK } from '../secrets/text-mask'
 import { prepareFolder } from './prepare-folder'
 import { commitAll, git, listen, makeMachine, sandbox } from './test-support/machine'
 
@@ -20,6 +21,7 @@ function withRepository() {
       spec,
       lends,
       paths: machine.paths,
+      openKeyring: async () => ({ env: plan.env, mask: NO_MASK }),
       logEgress: (entry) => log.push(entry),
       log: (line) => lines.push(line),
     }

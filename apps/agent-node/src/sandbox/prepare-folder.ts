@@ -1,26 +1,35 @@
 import { existsSync } from 'node:fs'
-import { mkdir, opendir, rm } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { mkdir, opendir } from 'node:fs/promises'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { AgentSpec } from '@paddock/contracts/agent-spec'
-import { type Problem, ProblemError } from '@paddock/contracts/errors'
+import { ProblemError } from '@paddock/contracts/errors'
 import type { Lends } from '@paddock/contracts/lends'
+import type { DesiredSecret } from '@paddock/contracts/protocol/desired-state'
 import type { EgressEntry } from '@paddock/contracts/protocol/node-events'
 import type { Mount, Sandbox } from '@paddock/plugin-kit/sandbox'
-import { createEgress } from '../egress/create-egress'
-import { listedLoopbackPorts } from '../egress/match-rules'
 import { lendCommand } from '../lending/lend-command'
+import type { Withheld } from '../lending/narrow-lends'
 import { isInside, toRealPath } from '../lending/real-paths'
 import type { NodePaths } from '../paths'
+import { boundHosts } from '../secrets/bindings'
+import type { Keyring } from '../secrets/keyring'
+import { findRepository } from '../worktrees/worktree-plan'
 import { findGitDir } from './find-git-dir'
+import { remoteOf } from './git-remotes'
 import { grantPath } from './grant-path'
 import type { AgentPlan } from './plan-agent'
-import { startSandbox } from './start-sandbox'
+import { runScript } from './run-script'
+import { takeTurns } from './take-turns'
 
 interface Preparation {
   plan: AgentPlan
   spec: AgentSpec
   lends: Lends
+  withheld?: Withheld
+  secrets?: DesiredSecret[]
+  /** Called only when there is something to clone. */
+  openKeyring: () => Promise<Keyring>
   paths: NodePaths
   logEgress: (entry: EgressEntry) => void
   log: (line: string) => void
@@ -49,10 +58,6 @@ for entry in "$2"/* "$2"/.[!.]* "$2"/..?*; do
 done
 rmdir "$2"`
 const CLEAN_UP = 'rm -rf "$1"'
-const LAST_WORDS = 1500
-
-/** The last preparation of each folder. Threads that wake together take turns. */
-const underWay = new Map<string, Promise<void>>()
 
 const partName = (plan: AgentPlan): string => `.paddock-cloning-${plan.agentId}`
 const wholeName = (plan: AgentPlan): string => `.paddock-cloned-${plan.agentId}`
@@ -69,19 +74,23 @@ function cloneFailed(repo: string, why: string): ProblemError {
   return new ProblemError({
     code: 'clone_failed',
     cause: `Cloning ${repo} failed: ${why}`,
-    cure: 'Check [git] repo in the spec, and that the repository can be read without signing in.',
+    cure: 'Check [git] repo in the spec, and for a private repository, the secret in [git] token.',
   })
 }
 
-async function findSource(repo: string, { plan, lends, paths }: Preparation): Promise<Source> {
+async function findSource(repo: string, input: Preparation): Promise<Source> {
+  const { plan, spec, lends, withheld, paths } = input
   const isPath = /^[/~]/.test(repo)
-  if (!isPath && !URL.canParse(repo)) throw cloneFailed(repo, 'it is not a URL.')
-  const url = isPath ? undefined : new URL(repo)
+  const url = isPath ? undefined : (remoteOf(spec, input.secrets) ?? URL.parse(repo))
+  if (url === null || url?.protocol === 'ssh:')
+    throw cloneFailed(repo, 'it is not the address of a repository.')
   if (url && url.protocol !== 'file:') {
     const port = url.port || (url.protocol === 'https:' ? 443 : 80)
-    return { location: url.href, mounts: [], hosts: [`${url.hostname}:${port}`] }
+    // An SSH address stays the clone's `origin`. Git's settings turn it into the HTTPS one.
+    const location = /^https?:/i.test(repo) ? url.href : repo
+    return { location, mounts: [], hosts: [`${url.hostname}:${port}`] }
   }
-  const lender = { lends, home: await toRealPath(paths.home) }
+  const lender = { lends, withheld, home: await toRealPath(paths.home) }
   const [mount] = await grantPath(
     url ? fileURLToPath(url) : repo,
     'read',
@@ -94,61 +103,8 @@ async function findSource(repo: string, { plan, lends, paths }: Preparation): Pr
   return { location: mount.source, mounts, hosts: [] }
 }
 
-/** Resolves with the problem that stopped the script, if one did. */
-async function runScript(
-  sandbox: Sandbox,
-  script: string,
-  source: Source,
-  { plan, spec, lends, paths, logEgress, signal }: Preparation,
-): Promise<ProblemError | undefined> {
-  const allow = [...source.hosts, ...spec.network.allow]
-  let notLent: Problem | undefined
-  let refusal = ''
-  const egress = createEgress({
-    rules: () => ({ allow, other: spec.network.other, lends }),
-    ask: () => Promise.resolve({ allowed: false, reason: 'nobody is asked during a clone' }),
-    log: (entry) => {
-      refusal = entry.reason ?? refusal
-      logEgress(entry)
-    },
-    onNotLent: (problem) => (notLent = problem),
-  })
-  // No thread's id holds a dot.
-  const thread = paths.thread(plan.agentId, '.clone')
-  let stderr = ''
-  try {
-    const running = await startSandbox(sandbox, {
-      plan: { ...plan, mounts: [...plan.mounts, ...source.mounts], listedPorts: listedLoopbackPorts(allow) },
-      thread,
-      egress,
-      doors: {},
-      program: () => ({
-        command: ['/bin/sh', '-c', script, 'sh', partName(plan), wholeName(plan), source.location],
-        // Through the proxy even to loopback, which also reaches lent ports below 1024.
-        env: { no_proxy: '', NO_PROXY: '' },
-      }),
-    })
-    const stop = (): void => void running.kill()
-    signal.addEventListener('abort', stop)
-    if (signal.aborted) stop()
-    running.stdin.end()
-    running.stdout.resume()
-    for await (const chunk of running.stderr.setEncoding('utf8'))
-      stderr = `${stderr}${chunk}`.slice(-LAST_WORDS)
-    const code = await running.exited
-    signal.removeEventListener('abort', stop)
-    if (code === 0) return undefined
-  } finally {
-    egress.close()
-    await rm(dirname(thread.home), { recursive: true, force: true })
-  }
-  return notLent
-    ? new ProblemError(notLent)
-    : cloneFailed(source.location, `${stderr.trim()} ${refusal}`.trim())
-}
-
 async function cloneIfEmpty(sandbox: Sandbox, repo: string, input: Preparation): Promise<void> {
-  const { plan, log, signal } = input
+  const { plan, spec, log, signal } = input
   if (!(await needsClone(plan))) return
   signal.throwIfAborted()
   if (plan.folderReadOnly) {
@@ -161,28 +117,32 @@ async function cloneIfEmpty(sandbox: Sandbox, repo: string, input: Preparation):
   }
   const source = await findSource(repo, input)
   log(`Cloning ${repo}`)
-  const failure = await runScript(sandbox, CLONE, source, input)
-  if (!failure) return log(`Cloned ${repo}`)
+  const clone = {
+    plan: { ...plan, mounts: [...plan.mounts, ...source.mounts] },
+    args: [partName(plan), wholeName(plan), source.location],
+    paths: input.paths,
+  }
+  const network = {
+    allow: [...source.hosts, ...spec.network.allow, ...boundHosts(spec, input.secrets)],
+    other: spec.network.other,
+    lends: input.lends,
+    keyring: await input.openKeyring(),
+    log: input.logEgress,
+  }
+  const { code, why, notLent } = await runScript(sandbox, { ...clone, script: CLONE, network, signal })
+  if (code === 0) return log(`Cloned ${repo}`)
   if (existsSync(join(plan.folder, partName(plan)))) {
-    await runScript(sandbox, CLEAN_UP, source, { ...input, signal: new AbortController().signal })
+    await runScript(sandbox, { ...clone, script: CLEAN_UP, signal: new AbortController().signal })
   }
   signal.throwIfAborted()
-  throw failure
+  throw notLent ? new ProblemError(notLent) : cloneFailed(source.location, why)
 }
 
 /** Makes the agent's own folder, and clones `[git] repo` into an empty one. Aborted, it throws the reason. */
 export async function prepareFolder(sandbox: Sandbox, input: Preparation): Promise<void> {
-  const { folder, folderIsOwn } = input.plan
+  const { folder, folderIsOwn, worktrees } = input.plan
   const { repo } = input.spec.git
   if (folderIsOwn) await mkdir(folder, { recursive: true, mode: 0o700 })
-  if (!repo) return
-
-  const clone = (): Promise<void> => cloneIfEmpty(sandbox, repo, input)
-  const turn = (underWay.get(folder) ?? Promise.resolve()).then(clone, clone)
-  underWay.set(folder, turn)
-  try {
-    await turn
-  } finally {
-    if (underWay.get(folder) === turn) underWay.delete(folder)
-  }
+  if (repo) await takeTurns(folder, () => cloneIfEmpty(sandbox, repo, input))
+  if (worktrees) await findRepository(input.plan)
 }

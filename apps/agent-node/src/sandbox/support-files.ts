@@ -68,7 +68,7 @@ function launcher(...command: string[]): string {
   return `#!/bin/sh\nexec ${command.map(shellQuote).join(' ')} "$@"\n`
 }
 
-async function writeIfChanged(file: string, content: string): Promise<void> {
+export async function writeIfChanged(file: string, content: string): Promise<void> {
   if ((await readFile(file, 'utf8').catch(() => undefined)) === content) return
   await mkdir(dirname(file), { recursive: true, mode: 0o700 })
   const draft = `${file}.${randomUUID()}`

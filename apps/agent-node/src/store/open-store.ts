@@ -20,6 +20,7 @@ const MIGRATIONS = [
    CREATE TABLE outbox_owner (id INTEGER PRIMARY KEY CHECK (id = 1), owner TEXT NOT NULL);
    CREATE TABLE turns (id TEXT PRIMARY KEY, state TEXT NOT NULL, at TEXT NOT NULL, origin TEXT);
    CREATE TABLE sessions (thread TEXT NOT NULL, harness TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (thread, harness));`,
+  'CREATE TABLE forgotten (thread TEXT PRIMARY KEY, agent TEXT NOT NULL);',
 ]
 
 /**
@@ -31,6 +32,8 @@ export function openStore(paths: NodePaths): Store {
   const store = new Database(paths.store)
   try {
     store.exec('PRAGMA busy_timeout = 1000; PRAGMA locking_mode = EXCLUSIVE')
+    // So that a deleted thread's text does not linger in free pages.
+    store.exec('PRAGMA secure_delete = ON')
     store.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN EXCLUSIVE')
     migrate(store)
     store.exec('COMMIT')

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { bindingsOf } from '../secrets/bindings'
+import { allowedHosts } from '../turns/thread-egress'
 import type { BridgeTool } from './tool'
 
 const OTHER_HOSTS = { ask: 'a person is asked first', deny: 'refused', allow: 'allowed, if public' }
@@ -13,16 +15,24 @@ export const sandboxRules: BridgeTool = {
   readOnly: true,
   async run(_input, context) {
     const { spec, desired, plan, lends } = context.agent()
-    const { allow, other } = spec.network
+    const { other } = spec.network
+    const secrets = bindingsOf(spec, desired.secrets).map(
+      ({ name, hosts }) =>
+        `Secret ${name}: you hold a placeholder, which works in request headers to ${list(hosts)}`,
+    )
     return [
       `Your folder: ${plan.folder}${plan.folderReadOnly ? ' (read-only)' : ''}`,
+      ...(plan.worktrees
+        ? ["It is this thread's own git worktree. Other threads see only what you commit."]
+        : []),
       `Also writable: your home, /tmp, ${list(spec.files.write)}`.replace(/, none$/, ''),
       `Also readable: system programs, ${list(spec.files.read)}`.replace(/, none$/, ''),
       `Toolchains: ${list(plan.toolchains)}`,
-      `Allowed hosts: ${list(other === 'deny' ? allow : [...allow, ...desired.grantedHosts])}`,
+      `Allowed hosts: ${list(allowedHosts(context.agent()))}`,
       `Any other host: ${OTHER_HOSTS[other]}`,
       `Ports lent on the machine's localhost: ${list(lends.ports)}`,
       `Private network: ${lends.lan ? 'lent' : 'not lent'}`,
+      ...secrets,
     ].join('\n')
   },
 }

@@ -16,9 +16,12 @@ export const sendFile: BridgeTool<{ path: string }> = {
   description: `Attaches a copy of a file in your folder to this conversation, for people to see or download. At most ${LIMIT}.`,
   input: z.object({ path: z.string().describe('Relative to your folder.') }),
   readOnly: true,
-  async run({ path }, { agent, server }, turn) {
+  async run({ path }, { agent, server, root }, turn) {
     const { plan } = agent()
-    const { name, bytes, stream } = await openFile(plan, relative(plan.folder, resolve(plan.folder, path)))
+    const { name, bytes, stream } = await openFile(
+      await root(),
+      relative(plan.folder, resolve(plan.folder, path)),
+    )
     try {
       if (bytes > LIMITS.attachmentBytes) {
         throw new PaddockError(

@@ -34,6 +34,8 @@ export interface AwakeThreads {
   lease: (turn: Turn, agent: ResolvedAgent) => Promise<Lease>
   /** Applies a change of an agent to its awake threads. */
   follow: (agentId: string, standing: Standing) => void
+  /** Ends a deleted thread's sandbox. */
+  drop: (threadId: string) => Promise<void>
   count: () => number
   close: () => Promise<void>
 }
@@ -57,6 +59,7 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
   async function endSandbox(slot: Slot, why: string): Promise<void> {
     const { awake, turn } = slot
     if (!awake) return
+    awake.running.cutOff()
     const others = await awake.running.process.otherProcesses()
     slot.awake = null
     await awake.running.process.kill()
@@ -89,6 +92,8 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
     }
     const slot = slots.get(threadId) ?? { turn, agent, busy: true, awake: null }
     slot.turn = turn
+    // Before the turn can be reached through the sandbox's doors.
+    if (slot.awake) turn.hide(slot.awake.running.mask)
     slot.busy = true
     clearTimeout(slot.idleTimer)
     slots.delete(threadId)
@@ -104,8 +109,9 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
 
     // Loaded on first use, so that a node with no awake thread pays nothing for ACP and MCP.
     const { wakeThread } = await import('./wake-thread')
-    const startedFor = (slot.agent = await parts.resolve(slot.turn.origin.agentId))
-    const running = await wakeThread(parts, slot.turn, {
+    const startedFor = await parts.resolve(slot.turn.origin.agentId)
+    if (startedFor.seenAt > slot.agent.seenAt) slot.agent = startedFor
+    const running = await wakeThread(parts, slot.turn, startedFor, {
       agent: () => slot.agent,
       turn: () => (slot.busy ? slot.turn : null),
     })
@@ -133,7 +139,7 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
       if (!slot.awake || !holdsTooMuch(slot.awake.startedFor, slot.agent)) return
     }
     const why = {
-      ready: 'a folder, port or toolchain that it had was taken back',
+      ready: 'a folder, port, toolchain or secret that it had was taken back',
       failed: 'the agent can no longer run',
       stopped: 'the agent was stopped',
       removed: 'the agent was removed',
@@ -151,6 +157,10 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
     },
     follow(agentId, standing) {
       for (const slot of slots.values()) if (slot.turn.origin.agentId === agentId) follow(slot, standing)
+    },
+    async drop(threadId) {
+      const slot = slots.get(threadId)
+      if (slot) await sleep(slot, 'its thread was deleted')
     },
     count: () => slots.size,
     close: async () => {

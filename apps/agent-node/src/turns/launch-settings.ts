@@ -3,6 +3,7 @@ import { durationMs } from '@paddock/contracts/duration'
 import type { HarnessLaunch } from '@paddock/plugin-kit/harness'
 import type { ResolvedAgent } from '../reconcile/resolve-agent'
 import { SANDBOX_HOME } from '../sandbox/places'
+import { bindingsOf, readableSecrets } from '../secrets/bindings'
 import { instructionsFor } from './instructions'
 
 type LaunchSettings = Omit<HarnessLaunch, 'model'> & { model: Omit<HarnessLaunch['model'], 'url' | 'key'> }
@@ -17,9 +18,20 @@ export function launchSettings({ spec, desired }: ResolvedAgent): LaunchSettings
   }
 }
 
+/** A bound secret's value and hosts are not among these: the proxy follows them while the sandbox runs. */
+function fixedAtStart(agent: ResolvedAgent): unknown[] {
+  const { spec, desired, plan } = agent
+  const bound = bindingsOf(spec, desired.secrets).map(({ name }) => name)
+  return [plan, launchSettings(agent), readableSecrets(spec, desired.secrets), bound, spec.git.token]
+}
+
+function readableNames({ spec, desired }: ResolvedAgent): string[] {
+  return readableSecrets(spec, desired.secrets).map(({ name }) => name)
+}
+
 /** Whether a sandbox started for `then` would be started differently `now`. */
 export function isOutdated(then: ResolvedAgent, now: ResolvedAgent): boolean {
-  return !isDeepStrictEqual([then.plan, launchSettings(then)], [now.plan, launchSettings(now)])
+  return !isDeepStrictEqual(fixedAtStart(then), fixedAtStart(now))
 }
 
 /** Whether it holds something that it may no longer have, in which case it cannot be left to finish its turn. */
@@ -28,6 +40,7 @@ export function holdsTooMuch(then: ResolvedAgent, now: ResolvedAgent): boolean {
     had.some((item) => !has.some((kept) => isDeepStrictEqual(item, kept)))
   return (
     lost(then.plan.mounts, now.plan.mounts) ||
+    lost(readableNames(then), readableNames(now)) ||
     lost(then.lends.ports, now.lends.ports) ||
     (then.lends.lan && !now.lends.lan)
   )

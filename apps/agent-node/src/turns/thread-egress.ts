@@ -1,6 +1,9 @@
 import { describeProblem } from '@paddock/contracts/errors'
 import { NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
 import { type Egress, createEgress } from '../egress/create-egress'
+import type { ResolvedAgent } from '../reconcile/resolve-agent'
+import { boundHosts } from '../secrets/bindings'
+import type { Keyring } from '../secrets/keyring'
 import type { Outbox } from '../store/outbox'
 import type { DoorContext } from './door-context'
 import type { Answer, Turn } from './turn'
@@ -8,17 +11,23 @@ import type { Answer, Turn } from './turn'
 /** Questions beyond this in one turn are refused unasked, so that a loop cannot flood the inbox. */
 const MAX_QUESTIONS = 50
 
+export function allowedHosts({ spec, desired }: ResolvedAgent): string[] {
+  const { allow, other } = spec.network
+  return [...allow, ...boundHosts(spec, desired.secrets), ...(other === 'deny' ? [] : desired.grantedHosts)]
+}
+
 /** A thread's way out, which puts unlisted hosts to a person. One answer holds for that host for the rest of the turn. */
-export function createThreadEgress({ agent, turn: currentTurn }: DoorContext, outbox: Outbox): Egress {
+export function createThreadEgress(
+  { agent, turn: currentTurn }: DoorContext,
+  outbox: Outbox,
+  keyring: Keyring,
+): Egress {
   const answers = new WeakMap<Turn, Map<string, Promise<Answer>>>()
   const told = new WeakMap<Turn, Set<string>>()
 
   return createEgress({
-    rules() {
-      const { spec, desired, lends } = agent()
-      const { allow, other } = spec.network
-      return { allow: other === 'deny' ? allow : [...allow, ...desired.grantedHosts], other, lends }
-    },
+    secrets: keyring.proxy,
+    rules: () => ({ allow: allowedHosts(agent()), other: agent().spec.network.other, lends: agent().lends }),
     async ask(host, port) {
       const turn = currentTurn()
       if (!turn) return { allowed: false, reason: 'No turn is running, so there is nobody to ask.' }
@@ -32,7 +41,8 @@ export function createThreadEgress({ agent, turn: currentTurn }: DoorContext, ou
       answers.set(turn, asked.set(key, answer))
       return answer
     },
-    log: (entry) => outbox.append({ kind: 'egress', agentId: agent().desired.id, entry }),
+    log: (entry) =>
+      outbox.append({ kind: 'egress', agentId: agent().desired.id, entry: keyring.mask.fields(entry) }),
     onNotLent(problem) {
       const turn = currentTurn()
       if (!turn) return

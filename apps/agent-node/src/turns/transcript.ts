@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { ContentChunk, SessionUpdate, ToolCallContent, ToolCallUpdate } from '@agentclientprotocol/sdk'
 import type { Chunk } from '@paddock/contracts/protocol/live'
 import type { FileDiff, ReportedEvent } from '@paddock/contracts/thread-events'
+import { NO_MASK, type TextMask } from '../secrets/text-mask'
 import { MAX_TEXT } from './fit-event'
 
 export interface Call {
@@ -24,6 +25,12 @@ export interface Transcript {
   close: () => void
 }
 
+interface Passage {
+  kind: Chunk['kind']
+  messageId: ContentChunk['messageId']
+  text: string
+}
+
 export function diffsIn(content: ToolCallContent[]): FileDiff[] | undefined {
   const diffs = content.flatMap((item) =>
     item.type === 'diff' ? [{ path: item.path, oldText: item.oldText ?? null, newText: item.newText }] : [],
@@ -41,31 +48,47 @@ function textIn(content: ToolCallContent[]): string {
 export function createTranscript(
   ids: Pick<Chunk, 'turnId' | 'threadId'>,
   out: { write: (event: ReportedEvent) => void; chunk: (chunk: Chunk) => void },
+  mask: () => TextMask = () => NO_MASK,
 ): Transcript {
   const calls = new Map<string, Call>()
   let open: (Chunk & { messageId: ContentChunk['messageId'] }) | null = null
+  /** The end of the text so far, while it may be the start of a secret. */
+  let held: Passage | null = null
   let closed = false
 
-  function finishText(): void {
+  function storeOpen(): void {
     if (!open) return
     const { kind, part, text } = open
     open = null
     out.write({ type: kind === 'thinking' ? 'thinking' : 'assistant_message', part, text })
   }
 
-  function addText(kind: Chunk['kind'], { content, messageId }: ContentChunk): void {
-    if (content.type !== 'text') return
-    for (let start = 0; start < content.text.length; start += MAX_TEXT) {
-      const text = content.text.slice(start, start + MAX_TEXT)
+  function show({ kind, messageId, text: whole }: Passage): void {
+    for (let start = 0; start < whole.length; start += MAX_TEXT) {
+      const text = whole.slice(start, start + MAX_TEXT)
       if (
         open &&
         (open.kind !== kind || open.messageId !== messageId || open.text.length + text.length > MAX_TEXT)
       )
-        finishText()
+        storeOpen()
       open ??= { ...ids, part: randomUUID(), kind, messageId, offset: 0, text: '' }
       out.chunk({ ...ids, part: open.part, kind, offset: open.text.length, text })
       open.text += text
     }
+  }
+
+  function finishText(): void {
+    if (held) show({ ...held, text: mask().text(held.text) })
+    held = null
+    storeOpen()
+  }
+
+  function addText(kind: Chunk['kind'], { content, messageId }: ContentChunk): void {
+    if (content.type !== 'text') return
+    if (held && (held.kind !== kind || held.messageId !== messageId)) finishText()
+    const split = mask().split((held?.text ?? '') + content.text)
+    held = split.held ? { kind, messageId, text: split.held } : null
+    show({ kind, messageId, text: split.shown })
   }
 
   function finishCall(id: string, { tool, content }: Call, ok: boolean, output: string): void {

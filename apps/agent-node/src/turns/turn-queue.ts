@@ -3,6 +3,7 @@ import { CUT_OFF_MS } from '@paddock/contracts/protocol/handshake'
 import type { Chunk } from '@paddock/contracts/protocol/live'
 import { createGate } from '../gate'
 import type { Uplink } from '../link/uplink'
+import type { ThreadKey } from '../store/forgotten-threads'
 import type { Outbox } from '../store/outbox'
 import type { Ending, TurnLedger } from '../store/turn-ledger'
 import { type TurnParts, runTurn } from './run-turn'
@@ -11,6 +12,8 @@ import { type Turn, createTurn } from './turn'
 /** The turns that this node has taken and not yet ended. */
 export interface TurnQueue {
   obey: (command: CommandBody) => void
+  /** Ends the turns that `matches` picks, waiting ones too, and resolves when they have wound down. */
+  endAll: (matches: (origin: TurnOrigin) => boolean, ending: Ending) => Promise<void>
   /** A node that is cut off starts no turn, and ends running ones after ten minutes. */
   setLinked: (linked: boolean) => void
   openIds: () => string[]
@@ -24,6 +27,7 @@ interface Parts extends TurnParts {
   outbox: Outbox
   uplink: Uplink
   ledger: TurnLedger
+  forgetThread: (thread: ThreadKey) => void
   failed: (error: unknown) => void
 }
 
@@ -93,10 +97,16 @@ export function createTurnQueue(parts: Parts): TurnQueue {
         else enqueue(command.turnId, command.origin)
       }
       if (command?.type === 'stop_turn') open.get(command.turnId)?.turn.end({ status: 'stopped' })
+      if (command?.type === 'forget_thread') parts.forgetThread(command)
       if (command?.type === 'answer_approval') {
         const answer = { allowed: command.outcome === 'allowed', reason: command.reason }
         for (const { turn } of open.values()) turn.answer(command.approvalId, answer)
       }
+    },
+    async endAll(matches, ending) {
+      const picked = [...open.values()].filter(({ turn }) => matches(turn.origin))
+      for (const { turn } of picked) turn.end(ending)
+      await Promise.all(picked.map(({ done }) => done))
     },
     setLinked(now) {
       if (now === linked) return

@@ -4,6 +4,7 @@ import type { TurnOrigin } from '@paddock/contracts/protocol/commands'
 import type { ApprovalRequest } from '@paddock/contracts/protocol/node-events'
 import type { ReportedEvent } from '@paddock/contracts/thread-events'
 import type { Uplink } from '../link/uplink'
+import { NO_MASK, type TextMask } from '../secrets/text-mask'
 import type { Outbox } from '../store/outbox'
 import type { Ending } from '../store/turn-ledger'
 import { fitEvent, fits } from './fit-event'
@@ -24,6 +25,8 @@ export interface Turn {
   signal: AbortSignal
   /** The first ending stands. */
   end: (ending: Ending) => void
+  /** From now on, all that the turn reports passes through this. */
+  hide: (mask: TextMask) => void
   say: (event: ReportedEvent) => void
   /** Puts a call to the server, which alone decides. The end of the turn is a no. */
   ask: (request: Omit<ApprovalRequest, 'id'>) => Promise<Answer>
@@ -39,11 +42,16 @@ export function createTurn(
 ): Turn {
   const ended = new AbortController()
   const waiting = new Map<string, (answer: Answer) => void>()
-  const write = (event: ReportedEvent): void =>
-    outbox.append({ kind: 'thread', turnId: id, event: fitEvent(event) })
+  let mask = NO_MASK
+  const write = (event: ReportedEvent): void => {
+    // The transcript has masked these already, so that they match their live chunks.
+    const isMasked = event.type === 'assistant_message' || event.type === 'thinking'
+    outbox.append({ kind: 'thread', turnId: id, event: fitEvent(isMasked ? event : mask.fields(event)) })
+  }
   const transcript = createTranscript(
     { turnId: id, threadId: origin.threadId },
     { write, chunk: uplink.chunk },
+    () => mask,
   )
 
   return {
@@ -52,16 +60,17 @@ export function createTurn(
     transcript,
     signal: ended.signal,
     end(ending) {
-      ended.abort(ending)
+      ended.abort(mask.fields(ending))
       for (const resolve of waiting.values()) resolve(OVER)
     },
+    hide: (given) => void (mask = given),
     say(event) {
       transcript.finishText()
       write(event)
     },
     async ask(call) {
       if (ended.signal.aborted) return OVER
-      const whole = { ...call, id: randomUUID(), tool: call.tool.slice(0, 200) }
+      const whole = { ...mask.fields(call), id: randomUUID(), tool: call.tool.slice(0, 200) }
       const request = fits(whole) ? whole : { ...whole, diffs: undefined }
       // Cutting it would have someone approve a thing that they could not see.
       if (!fits(request)) {

@@ -7,14 +7,20 @@ import { writeAgentLog } from '../agent-log'
 import type { Server } from '../link/server-http'
 import { createModelDoor } from '../model-route/model-door'
 import type { NodePaths } from '../paths'
+import type { ResolvedAgent } from '../reconcile/resolve-agent'
 import { startSandbox } from '../sandbox/start-sandbox'
+import { openAgentKeyring } from '../secrets/agent-keyring'
+import type { Keyring } from '../secrets/keyring'
+import type { TextMask } from '../secrets/text-mask'
 import type { HarnessSessions } from '../store/harness-sessions'
 import type { Outbox } from '../store/outbox'
 import { createToolDoor } from '../tools/tool-door'
+import { openWorktree } from '../worktrees/open-worktree'
+import { rootOf } from '../worktrees/worktree-plan'
 import { type AcpSession, openAcpSession } from './acp-session'
 import type { DoorContext } from './door-context'
 import { launchSettings } from './launch-settings'
-import { createThreadEgress } from './thread-egress'
+import { allowedHosts, createThreadEgress } from './thread-egress'
 import type { Turn } from './turn'
 
 const START_TIMEOUT_MS = 60_000
@@ -32,6 +38,10 @@ export interface WakeParts {
 export interface Running {
   process: SandboxProcess
   session: AcpSession
+  /** For the secrets that the sandbox can read. */
+  mask: TextMask
+  /** Cuts its connections at once, ahead of the sandbox's end. */
+  cutOff: () => void
   /** The harness's own error, or else how and with what words it died, if it did. */
   explain: (error: unknown) => Promise<unknown>
 }
@@ -39,10 +49,10 @@ export interface Running {
 export async function wakeThread(
   parts: WakeParts,
   turn: Turn,
+  agent: ResolvedAgent,
   live: Pick<DoorContext, 'agent' | 'turn'>,
 ): Promise<Running> {
   const { paths, outbox, sessions } = parts
-  const agent = live.agent()
   const { agentId, threadId, threadName } = turn.origin
   const log = (text: string): void =>
     writeAgentLog(
@@ -53,6 +63,7 @@ export async function wakeThread(
   const context: DoorContext = {
     ...live,
     server: parts.server,
+    root: () => rootOf(paths, agent.plan, threadId),
     token: `placeholder-${randomBytes(24).toString('hex')}`,
   }
   const harness = await loadPlugin(agent.harness, {
@@ -60,11 +71,32 @@ export async function wakeThread(
     bundles: fileURLToPath(new URL('..', import.meta.url)),
   })
 
-  const egress = createThreadEgress(context, outbox)
+  const openKeyring = (): Promise<Keyring> =>
+    openAgentKeyring(parts, agent, { agent: live.agent, turnId: () => live.turn()?.id }, turn.signal)
+  const plan = await openWorktree(parts.sandbox, {
+    plan: agent.plan,
+    paths,
+    thread: turn.origin,
+    log,
+    signal: turn.signal,
+    network: async () => ({
+      allow: allowedHosts(agent),
+      other: agent.spec.network.other,
+      lends: agent.lends,
+      keyring: await openKeyring(),
+      log: (entry) => outbox.append({ kind: 'egress', agentId, entry }),
+    }),
+  })
+  const keyring = await openKeyring()
+  const { mask } = keyring
+  turn.hide(mask)
+  turn.signal.throwIfAborted()
+
+  const egress = createThreadEgress(context, outbox, keyring)
   const settings = launchSettings(agent)
   let toolsUrl = ''
   const running = await startSandbox(parts.sandbox, {
-    plan: agent.plan,
+    plan: { ...plan, env: keyring.env },
     thread: paths.thread(agentId, threadId),
     egress,
     doors: { model: createModelDoor(context, outbox), tools: createToolDoor(context) },
@@ -79,9 +111,12 @@ export async function wakeThread(
   log(`Awake, with the ${agent.spec.harness} harness.`)
 
   let lastWords = ''
+  let held = ''
   running.stderr.setEncoding('utf8').on('data', (text: string) => {
-    lastWords = (lastWords + text).slice(-LAST_WORDS)
-    log(text)
+    const split = mask.split(held + text)
+    held = split.held
+    lastWords = (lastWords + split.shown).slice(-LAST_WORDS)
+    log(split.shown)
   })
   void running.exited.then(() => egress.close())
 
@@ -96,7 +131,10 @@ export async function wakeThread(
   }
 
   const giveUp = AbortSignal.timeout(START_TIMEOUT_MS)
-  const abandon = (): void => void running.kill()
+  const abandon = (): void => {
+    egress.close()
+    void running.kill()
+  }
   for (const signal of [giveUp, turn.signal]) signal.addEventListener('abort', abandon)
   try {
     turn.signal.throwIfAborted()
@@ -117,8 +155,9 @@ export async function wakeThread(
         text: 'The harness has lost its memory of this thread, and starts afresh.',
       })
     }
-    return { process: running, session, explain }
+    return { process: running, session, mask, cutOff: egress.close, explain }
   } catch (error) {
+    if (turn.signal.aborted) abandon()
     const explained = giveUp.aborted
       ? new Error("The harness did not start within a minute. See the agent's log.")
       : await explain(error)

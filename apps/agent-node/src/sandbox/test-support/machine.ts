@@ -5,13 +5,18 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { agentSpecSchema } from '@paddock/contracts/agent-spec'
 import { lendsSchema } from '@paddock/contracts/lends'
-import type { EgressEntry } from '@paddock/contracts/protocol/node-events'
+import type { ReleasedSecret } from '@paddock/contracts/protocol/desired-state'
+import type { EgressEntry, SecretUse } from '@paddock/contracts/protocol/node-events'
 import { makeTree } from '@paddock/plugin-kit/conformance/sandbox-rig'
 import bubblewrap from '@paddock/plugins/sandboxes/bubblewrap/node'
 import { onTestFinished, vi } from 'vitest'
 import { createEgress } from '../../egress/create-egress'
 import { nodePaths } from '../../paths'
+import { boundHosts } from '../../secrets/bindings'
+import { openKeyring } from '../../secrets/keyring'
+import { openWorktree } from '../../worktrees/open-worktree'
 import { planAgent } from '../plan-agent'
+import { prepareFolder } from '../prepare-folder'
 import { startSandbox } from '../start-sandbox'
 
 export const sandbox = bubblewrap.create({ spawn, runtime: process.execPath })
@@ -56,23 +61,75 @@ export function makeMachine(files: Record<string, string> = {}) {
   const folders = (...names: string[]) =>
     names.map((name) => ({ path: at(name.replace(/:ro$/, '')), readOnly: name.endsWith(':ro') }))
 
+  /** What the server holds. A test may change it while a sandbox runs. */
+  const vault = { secrets: [] as ReleasedSecret[], releases: 0, uses: [] as SecretUse[] }
+  const listed = () => vault.secrets.map(({ name, version, hosts }) => ({ name, version, hosts }))
+
   async function agent(specInput = {}, lendsInput = {}, agentId = 'agent-1') {
     const spec = agentSpecSchema.parse({ name: 'coder', model: { provider: 'p', name: 'm' }, ...specInput })
     const lends = lendsSchema.parse(lendsInput)
     const gitIdentity = { name: 'coder', email: 'owner@example.com' }
-    const plan = await planAgent({ agentId, spec, gitIdentity, lends, paths })
+    const plan = await planAgent({ agentId, spec, gitIdentity, lends, paths, secrets: listed() })
     const log: EgressEntry[] = []
 
-    async function run(script: string, threadId = 'thread-1') {
+    const { signal } = new AbortController()
+
+    async function release() {
+      vault.releases += 1
+      return structuredClone(vault.secrets)
+    }
+    const current = () => ({ spec, secrets: listed() })
+    const logUse = (use: SecretUse) => void vault.uses.push(use)
+    const newKeyring = () =>
+      openKeyring({ paths, current, release, logUse, turnId: () => 'turn' }, { plan, spec }, signal)
+    const prepare = () =>
+      prepareFolder(sandbox, {
+        ...current(),
+        plan,
+        lends,
+        paths,
+        signal,
+        openKeyring: newKeyring,
+        log() {},
+        logEgress() {},
+      })
+
+    async function openEgress() {
+      const keyring = await newKeyring()
       const egress = createEgress({
-        rules: () => ({ ...spec.network, lends }),
+        secrets: keyring.proxy,
+        rules: () => ({
+          ...spec.network,
+          allow: [...spec.network.allow, ...boundHosts(spec, listed())],
+          lends,
+        }),
         ask: async () => ({ allowed: false }),
         log: (entry) => log.push(entry),
         resolve: async () => ['127.0.0.1'],
       })
+      onTestFinished(egress.close)
+      return { egress, env: keyring.env }
+    }
+
+    async function run(script: string, threadId = 'thread-1') {
+      const own = await openWorktree(sandbox, {
+        plan,
+        paths,
+        signal,
+        thread: { threadId, threadName: 'Fix: it' },
+        network: async () => undefined,
+        log() {},
+      })
+      const { egress, env } = await openEgress()
       const thread = paths.thread(agentId, threadId)
       const program = () => ({ command: ['bash', '-ec', script], env: {} })
-      const running = await startSandbox(sandbox, { plan, thread, egress, doors: {}, program })
+      const running = await startSandbox(sandbox, {
+        plan: { ...own, env },
+        thread,
+        egress,
+        doors: {},
+        program,
+      })
       onTestFinished(running.kill)
       const [code, stdout, stderr] = await Promise.all([
         running.exited,
@@ -83,7 +140,7 @@ export function makeMachine(files: Record<string, string> = {}) {
       if (code !== 0) throw new Error(`Exit ${code}: ${stdout}${stderr}`)
       return stdout
     }
-    return { spec, lends, plan, log, run }
+    return { spec, lends, plan, log, run, prepare, openEgress }
   }
-  return { root, paths, at, folders, agent }
+  return { root, paths, at, folders, agent, vault }
 }
