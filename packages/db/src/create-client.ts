@@ -3,7 +3,13 @@ import { PrismaClient } from './generated/client'
 
 export function createClient(url: string, onError: (error: Error) => void): PrismaClient {
   // Prisma sends times without an offset, and Postgres reads those in the session's zone.
-  const pool = { connectionString: url, max: 10, connectionTimeoutMillis: 30_000, options: '-c TimeZone=UTC' }
+  const pool = {
+    connectionString: url,
+    max: 10,
+    connectionTimeoutMillis: 30_000,
+    options: '-c TimeZone=UTC',
+    application_name: 'paddock',
+  }
   return new PrismaClient({
     adapter: new PrismaPg(pool, { onPoolError: onError, onConnectionError: onError }),
     transactionOptions: { maxWait: 30_000, timeout: 30_000 },
