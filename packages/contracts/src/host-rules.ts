@@ -22,3 +22,11 @@ export const hostRuleSchema = z
     'Write a host such as "github.com", "*.example.org" or "localhost:5432", with no scheme or path, ' +
       `or a preset: ${Object.keys(HOST_PRESETS).join(', ')}.`,
   )
+
+/** Whether a rule that is no preset names this host, and this port if one is given. */
+export function coversHost(rule: string, host: string, port: number | null): boolean {
+  const [, pattern = '', rulePort] = /^(.*?)(?::(\d+))?$/.exec(rule) ?? []
+  const isPort = port === null || !rulePort || Number(rulePort) === port
+  const name = URL.parse(`https://${pattern.replace('*.', '')}`)?.hostname
+  return isPort && (pattern.startsWith('*.') ? host.endsWith(`.${name}`) : host === name)
+}

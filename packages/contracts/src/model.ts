@@ -32,9 +32,23 @@ export const callOutcomeSchema = z.object({
   status: z.int(),
   /** Null when the provider reported none, as when the stream was cut. */
   usage: tokenUsageSchema.nullable(),
+  /** The reply broke off, so `usage` holds only what had been reported by then. */
+  partial: z.boolean().optional(),
   durationMs: count,
 })
 export type CallOutcome = z.infer<typeof callOutcomeSchema>
+
+/** One message, tool or setting of a request. `tokens` is the most that it can be, or null if that cannot be told. */
+const inputPieceSchema = z.object({ hash: z.string().max(64), tokens: count.nullable() })
+export type InputPiece = z.infer<typeof inputPieceSchema>
+
+/** What a call's input can cost. */
+export const callInputSchema = z.object({
+  pieces: z.array(inputPieceSchema),
+  /** It asks for a cache that lasts an hour, which costs more to write. */
+  longCache: z.boolean(),
+})
+export type CallInput = z.infer<typeof callInputSchema>
 
 export interface ModelListing {
   id: string

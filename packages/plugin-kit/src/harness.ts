@@ -34,6 +34,8 @@ export interface HarnessHost {
 
 export interface HarnessManifest extends Manifest {
   apis: ModelApi[]
+  /** Why it cannot run in the sandbox, if it cannot. A team's policy can forbid such a harness. */
+  unsandboxed?: string
 }
 
 export type HarnessEntry = PluginEntry<HarnessManifest, HarnessHost, Harness>

@@ -1,4 +1,4 @@
-import type { CallOutcome, ModelApi, ModelListing } from '@paddock/contracts/model'
+import type { CallInput, CallOutcome, ModelApi, ModelListing } from '@paddock/contracts/model'
 import type { Manifest, PluginEntry } from './define-plugin'
 
 /** One configured provider. */
@@ -22,6 +22,8 @@ export interface CallPolicy {
   models: string[]
   /** Whether the provider may run its own tools, or fetch URLs, for this agent. */
   providerTools: boolean
+  /** Strips what is billed above the list price, such as a faster tier of service. */
+  listPriceOnly?: boolean
 }
 
 export interface SendOptions {
@@ -41,6 +43,8 @@ export interface AdmittedCall {
   model: string
   /** The output limit that the harness asked for, if it named one. */
   requestedOutputTokens: number | undefined
+  /** For a budget. Null for a call that costs nothing, such as one that counts tokens. */
+  measure: () => CallInput | null
   /** Never rejects: a failure is a response in the API's own error format. The key is in no response. */
   send: (options: SendOptions) => Promise<Response>
 }
@@ -74,6 +78,8 @@ export interface ProviderManifest extends Manifest {
   presets: ProviderPreset[]
   /** A script and not a model. Every place that shows the provider says so. */
   scripted: boolean
+  /** Its id in the kept price list, for a base URL that the list does not know. */
+  priceList?: string
 }
 
 export type ProviderEntry = PluginEntry<ProviderManifest, ProviderHost, Provider>

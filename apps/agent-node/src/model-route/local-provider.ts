@@ -1,6 +1,7 @@
 import { PaddockError } from '@paddock/contracts/errors'
 import type { Lends } from '@paddock/contracts/lends'
 import type { CallOutcome, ModelListing } from '@paddock/contracts/model'
+import type { ReserveReply, ReserveRequest } from '@paddock/contracts/protocol/reserve'
 import { loadPlugin } from '@paddock/plugin-kit/define-plugin'
 import type { Provider } from '@paddock/plugin-kit/provider'
 import { normalizeHost, ownNetworks, resolveByDns } from '../egress/addresses'
@@ -63,22 +64,32 @@ function loadProvider(kind: string, lends: Lends): Promise<Provider> {
   return loadPlugin(entry, { fetch: (url, init) => fetchLent(lends, url, init) })
 }
 
+export interface Budget {
+  /** Waits for the server's leave, and throws its refusal. */
+  reserve: (request: ReserveRequest) => Promise<ReserveReply>
+  record: (outcome: CallOutcome, reservationId: string | undefined) => void
+}
+
 /** Calls a provider on this machine under the same rules as the server's gateway. */
 export async function callLocalProvider(
   { spec: { model }, desired, lends }: ResolvedAgent,
   call: { method: string; path: string; headers: Record<string, string>; body: Buffer; signal: AbortSignal },
-  record: (outcome: CallOutcome) => void,
+  budget: Budget,
 ): Promise<Response> {
-  const { kind = '', baseUrl = '' } = desired.localProvider ?? {}
+  const { kind = '', baseUrl = '', reserves } = desired.localProvider ?? {}
   const admitted = (await loadProvider(kind, lends)).admit(
     { ...call, headers: new Headers(call.headers), body: call.body.toString() },
     { models: [model.name], providerTools: model.provider_tools },
   )
+  const input = reserves ? admitted.measure() : null
+  const leave =
+    input &&
+    (await budget.reserve({ model: admitted.model, outputTokens: admitted.requestedOutputTokens, input }))
   return admitted.send({
     access: { name: model.provider, baseUrl, key: undefined },
-    maxOutputTokens: model.max_output_tokens,
+    maxOutputTokens: leave?.maxOutputTokens ?? model.max_output_tokens,
     signal: call.signal,
-    settle: async (outcome) => record(outcome),
+    settle: async (outcome) => budget.record(outcome, leave?.reservationId),
   })
 }
 

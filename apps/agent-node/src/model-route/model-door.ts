@@ -1,17 +1,19 @@
 import { type IncomingMessage, type ServerResponse, createServer } from 'node:http'
 import { Readable } from 'node:stream'
+import { json } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 import type { ReadableStream } from 'node:stream/web'
 import { PaddockError, isPaddockError, messageOf } from '@paddock/contracts/errors'
 import { LIMITS, formatBytes } from '@paddock/contracts/limits'
 import { GATEWAY_HEADER, NODE_PATHS } from '@paddock/contracts/protocol/handshake'
+import { reserveReplySchema } from '@paddock/contracts/protocol/reserve'
 import type { Door } from '@paddock/plugin-kit/sandbox'
 import { errorReply } from '@paddock/plugin-kit/wire/error-reply'
 import { GaveUpError, refusalIn, requestPatiently } from '../link/server-http'
 import type { Outbox } from '../store/outbox'
 import type { DoorContext } from '../turns/door-context'
 import type { Turn } from '../turns/turn'
-import { callLocalProvider } from './local-provider'
+import { type Budget, callLocalProvider } from './local-provider'
 
 /** The request goes on with the node's credential, so nothing of it passes unless it is named here. */
 const PASSED_HEADERS = /^(?:accept|content-type|anthropic-[a-z-]+|openai-beta)$/
@@ -39,12 +41,17 @@ export function createModelDoor(context: DoorContext, outbox: Outbox): Door {
       signal: hungUp.signal,
     }
     if (context.agent().desired.localProvider) {
-      return send(
-        response,
-        await callLocalProvider(context.agent(), { ...call, path }, (outcome) =>
-          outbox.append({ kind: 'usage', turnId: turn.id, outcome }),
-        ),
-      )
+      const budget: Budget = {
+        async reserve(wanted) {
+          const options = { method: 'POST', body: JSON.stringify(wanted), signal: call.signal }
+          const reply = await requestPatiently(context.server, `${NODE_PATHS.reserve}/${turn.id}`, options)
+          if (reply.statusCode !== 200) throw await refusalIn(reply)
+          return reserveReplySchema.parse(await json(reply))
+        },
+        record: (outcome, reservationId) =>
+          outbox.append({ kind: 'usage', turnId: turn.id, outcome, reservationId }),
+      }
+      return send(response, await callLocalProvider(context.agent(), { ...call, path }, budget))
     }
 
     const reply = await requestPatiently(context.server, `${NODE_PATHS.gateway}/${turn.id}${path}`, call)

@@ -40,6 +40,13 @@ const NETWORK_CAUSES: Record<string, string> = {
   ERR_SSL_WRONG_VERSION_NUMBER: 'it does not speak https',
 }
 
+/** Failures that come before any byte of a request has left: the name, the connection, or TLS. */
+const BEFORE_SENDING =
+  /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_SSL_WRONG_VERSION_NUMBER|ERR_TLS_CERT_\w+|\w*CERT\w*|UNABLE_TO_VERIFY_LEAF_SIGNATURE)$/
+
+/** The provider may have had the request, and may charge for it. Any other failure to get an answer cost nothing. */
+export class UnansweredError extends PaddockError {}
+
 /** For a request that got no answer at all. */
 export function explainUnreachable(error: unknown, { access, url }: Attempt): PaddockError {
   // The host's own `fetch` may refuse an address, and says why.
@@ -49,7 +56,8 @@ export function explainUnreachable(error: unknown, { access, url }: Attempt): Pa
   const message =
     `Provider "${access.name}" could not be reached at ${new URL(url).origin}: ${reason}. ` +
     'Check that it is running and that its URL is right.'
-  return new PaddockError('upstream', redactText(message, access.key))
+  const Failure = BEFORE_SENDING.test(systemCodeOf(cause) ?? '') ? PaddockError : UnansweredError
+  return new Failure('upstream', redactText(message, access.key))
 }
 
 export function explainWrongUrl({ access, url }: Attempt, answer: string): string {

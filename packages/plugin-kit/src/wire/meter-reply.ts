@@ -12,6 +12,8 @@ export interface Meter {
   /** Called at the end of the body. False when the reply stopped short. */
   finish: () => boolean
   usage: () => TokenUsage | null
+  /** True while the provider has not given its last word on what the reply used. */
+  isPartial: () => boolean
 }
 
 /** Reads what a reply used as its bytes go by. */
@@ -19,16 +21,18 @@ export function meterReply(format: WireFormat, isEventStream: boolean): Meter {
   const decoder = new TextDecoder()
   let reported: JsonObject = {}
   let isComplete = false
+  let hasEnded = false
   let whole = ''
 
   const read = (text: string): void => {
     const messages = parseJson(text)
-    if (isEventStream ? text === '[DONE]' : messages !== undefined) isComplete = true
+    if (isEventStream ? text === '[DONE]' : messages !== undefined) isComplete = hasEnded = true
     for (const message of objectsOf(messages)) {
       // Every API's counts are running totals, and a later event may leave out those that did not change.
       const usage = objectOf(format.usageIn(message))
       reported = { ...reported, ...keepFields(usage, (field) => usage[field] !== null) }
-      if (message.type === 'error' || message.error || format.completes(message)) isComplete = true
+      if (format.completes(message)) hasEnded = true
+      if (message.type === 'error' || message.error || hasEnded) isComplete = true
     }
   }
   const parser = createParser({
@@ -52,6 +56,7 @@ export function meterReply(format: WireFormat, isEventStream: boolean): Meter {
       else read(whole)
       return isComplete
     },
+    isPartial: () => Object.keys(reported).length > 0 && !hasEnded,
     usage: () => (Object.keys(reported).length > 0 ? format.normaliseUsage(reported) : null),
   }
 }

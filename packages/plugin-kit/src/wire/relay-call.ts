@@ -2,8 +2,9 @@ import { isPaddockError, PaddockError } from '@paddock/contracts/errors'
 import type { AdmittedCall, CallPolicy, ModelCall, ProviderHost, SendOptions } from '../provider'
 import { errorBody, errorFormatOf } from './error-body'
 import { errorReply } from './error-reply'
-import { type Attempt, explainFailure, isWebPage } from './explain-failure'
-import type { JsonObject } from './json'
+import { type Attempt, UnansweredError, explainFailure, isWebPage } from './explain-failure'
+import { type JsonObject, omitFields } from './json'
+import { measureInput } from './measure-input'
 import { meterReply } from './meter-reply'
 import { type ReadCall, readCall } from './read-call'
 import { redactText } from './redact-key'
@@ -38,12 +39,16 @@ export function relayCalls(
     const checked = {
       ...read,
       path: call.path,
-      body: read.format.restrict(read.body, policy),
+      body: omitFields(
+        read.format.restrict(read.body, policy),
+        policy.listPriceOnly ? read.format.premiumFields : [],
+      ),
       headers: { ...pickHeaders(call.headers, read.format.headers), 'content-type': 'application/json' },
     }
     return {
       model: checked.model,
       requestedOutputTokens: checked.format.outputLimitOf(checked.body),
+      measure: () => (read.route.countsOnly ? null : measureInput(checked.body, read.format.imageTokens)),
       send: (options) => send(host, upstream, checked, options),
     }
   }
@@ -57,6 +62,7 @@ async function send(
 ): Promise<Response> {
   const { access, signal } = options
   const settle = startSettlement(call.model, options)
+  const wasStopped = signal.aborted
   let attempt: Attempt
   let response: Response
   try {
@@ -65,7 +71,7 @@ async function send(
     const body = JSON.stringify(limitedBody(call, options.maxOutputTokens))
     response = await askUpstream(host, upstream, { ...attempt, headers: call.headers, body, signal })
   } catch (error) {
-    await settle(0, null)
+    await settle(0, error instanceof UnansweredError && !wasStopped ? null : NO_TOKENS)
     const isExplained = isPaddockError(error) && !signal.aborted
     const stopped = `The call to provider "${access.name}" was stopped before it was answered. Try again.`
     return errorReply(call.path, isExplained ? error : new PaddockError('unavailable', stopped))
@@ -84,7 +90,7 @@ async function send(
     access,
     meter,
     signal,
-    settle: () => settle(status, call.route.countsOnly ? NO_TOKENS : meter.usage()),
+    settle: () => settle(status, call.route.countsOnly ? NO_TOKENS : meter.usage(), meter.isPartial()),
   })
   return new Response(body, { status, headers })
 }

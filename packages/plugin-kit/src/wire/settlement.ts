@@ -6,11 +6,17 @@ import { countOf } from './token-counts'
 export function startSettlement(
   model: string,
   { settle }: SendOptions,
-): (status: number, usage: TokenUsage | null) => Promise<void> {
+): (status: number, usage: TokenUsage | null, isPartial?: boolean) => Promise<void> {
   const startedAt = performance.now()
-  return async (status, usage) => {
+  return async (status, usage, isPartial) => {
     try {
-      await settle({ model, status, usage, durationMs: countOf(performance.now() - startedAt) })
+      await settle({
+        model,
+        status,
+        usage,
+        ...(isPartial && { partial: true }),
+        durationMs: countOf(performance.now() - startedAt),
+      })
     } catch {
       // Reporting this is the host's job. Breaking a paid reply over it would make the harness buy it again.
     }

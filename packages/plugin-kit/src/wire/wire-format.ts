@@ -23,6 +23,10 @@ export interface WireFormat {
   headers: string[]
   /** Strips what the policy forbids, and throws where stripping would change the question. */
   restrict: (body: JsonObject, policy: CallPolicy) => JsonObject
+  /** The fields that make a call dearer than its model's list price. */
+  premiumFields: string[]
+  /** The most tokens that one image counts as, on any of the API's models. */
+  imageTokens: number
   outputLimitOf: (body: JsonObject) => number | undefined
   withOutputLimit: (body: JsonObject, limit: number) => JsonObject
   /** The API's own usage object in a whole reply, or in one event of a stream. */

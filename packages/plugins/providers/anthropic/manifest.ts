@@ -9,4 +9,5 @@ export const manifest: ProviderManifest = {
   defaultBaseUrl: 'https://api.anthropic.com',
   presets: [],
   scripted: false,
+  priceList: 'anthropic',
 }

@@ -9,4 +9,5 @@ export const manifest: ProviderManifest = {
   defaultBaseUrl: 'https://generativelanguage.googleapis.com',
   presets: [],
   scripted: false,
+  priceList: 'google',
 }

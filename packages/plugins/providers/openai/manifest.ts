@@ -9,4 +9,5 @@ export const manifest: ProviderManifest = {
   defaultBaseUrl: 'https://api.openai.com/v1',
   presets: [],
   scripted: false,
+  priceList: 'openai',
 }

@@ -15,6 +15,7 @@ export default definePlugin((_host: ProviderHost): Provider => ({
     return {
       model,
       requestedOutputTokens: format.outputLimitOf(body),
+      measure: () => null,
       send: async (options) => {
         // What a script uses is known before it answers, so nothing is left to settle however the reply ends.
         await startSettlement(model, options)(200, NO_TOKENS)

@@ -24,6 +24,8 @@ export const anthropicMessages: WireFormat = {
   query: ['beta=true'],
   headers: ['anthropic-version', 'anthropic-beta'],
   restrict,
+  premiumFields: ['speed'],
+  imageTokens: 8000,
   outputLimitOf: (body) => limitOf(body.max_tokens),
   withOutputLimit,
   usageIn: (message) => message.usage ?? objectOf(message.message).usage,

@@ -15,6 +15,8 @@ export const googleGenerate: WireFormat = {
   query: ['alt=sse'],
   headers: [],
   restrict,
+  premiumFields: ['serviceTier'],
+  imageTokens: 8000,
   outputLimitOf: (body) => limitOf(camelCased(body.generationConfig).maxOutputTokens),
   withOutputLimit: (body, limit) => ({
     ...body,

@@ -74,6 +74,8 @@ export function openAiChat(limitField: 'max_tokens' | 'max_completion_tokens'): 
     query: [],
     headers: [],
     restrict,
+    premiumFields: ['service_tier', 'prediction', 'modalities', 'audio'],
+    imageTokens: 50_000,
     outputLimitOf: (body) => limitOf(body.max_completion_tokens) ?? limitOf(body.max_tokens),
     withOutputLimit: (body, limit) => ({
       // Each of `n` choices would get the whole limit.

@@ -29,6 +29,8 @@ export const openAiResponses: WireFormat = {
   query: [],
   headers: ['openai-beta'],
   restrict,
+  premiumFields: ['service_tier'],
+  imageTokens: 50_000,
   outputLimitOf: (body) => limitOf(body.max_output_tokens),
   withOutputLimit: (body, limit) => ({ ...body, max_output_tokens: Math.max(limit, MIN_OUTPUT_TOKENS) }),
   usageIn: (message) => message.usage ?? objectOf(message.response).usage,
