@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { AgentSpecInput } from '@paddock/contracts/agent-spec'
-import { apiClient } from './api'
+import { type Api, apiClient } from './api'
 import { placeBlankDatabase } from './blank-database'
 import { MODEL_KEY, MODEL_NAME, startModel } from './model'
 import { type Env, type Launched, freePort, launchPaddock } from './processes'
@@ -95,7 +95,10 @@ export async function startStack(options: { env?: Env; nodeEnv?: Env; port?: num
   const statusOf = async (name: string) =>
     (await api.nodes.list.query()).find((node) => node.name === name)?.status
 
-  async function addNode(name: string, { url = server.url, env: extra }: { url?: string; env?: Env } = {}) {
+  async function addNode(
+    name: string,
+    { url = server.url, env: extra, owner: enroller = api }: { url?: string; env?: Env; owner?: Api } = {},
+  ) {
     const home = join(scratch.root, `node-${name}`)
     const env = { PADDOCK_HOME: home, ...extra }
     /** Runs a `paddock` command on this node's machine, and throws if it fails. */
@@ -105,7 +108,7 @@ export async function startStack(options: { env?: Env; nodeEnv?: Env; port?: num
       return result
     }
     await run(['node', 'join', url, '--name', name], {
-      PADDOCK_JOIN_TOKEN: (await api.nodes.issueToken.mutate()).token,
+      PADDOCK_JOIN_TOKEN: (await enroller.nodes.issueToken.mutate()).token,
     })
     const node = {
       name,
@@ -130,6 +133,42 @@ export async function startStack(options: { env?: Env; nodeEnv?: Env; port?: num
     return node
   }
 
+  /** The ways in which the holder of a token reaches the server. */
+  const clientsFor = (key: string) => ({
+    token: key,
+    api: apiClient(server.url, key),
+    /** Starts a `paddock` command. Await its `done` for the exit code and output. */
+    cli: (args: string[], input?: string) =>
+      scratch.launch(
+        args,
+        { PADDOCK_HOME: join(scratch.root, 'cli'), PADDOCK_URL: server.url, PADDOCK_TOKEN: key },
+        input,
+      ),
+    /** Fetches one of the server's plain routes. */
+    fetch: (path: string, init: RequestInit & { duplex?: 'half' } = {}) =>
+      fetch(server.url + path, {
+        ...init,
+        headers: { authorization: `Bearer ${key}`, ...(init.headers as object) },
+      }),
+  })
+
+  /** Invites `name@example.com`, who takes the owner's password and signs in. */
+  async function addMember(name: string, role = 'member', inviter = api) {
+    const account = { email: `${name}@example.com`, password: OWNER.password }
+    const { url } = await inviter.members.invite.mutate({ email: account.email, role })
+    const anyone = apiClient(server.url)
+    await anyone.invitation.register.mutate({
+      token: new URL(url).hash.slice(1),
+      name,
+      password: account.password,
+    })
+    return {
+      name,
+      ...account,
+      ...clientsFor((await anyone.account.signIn.mutate({ ...account, label: 'tests' })).token),
+    }
+  }
+
   const node = options.node === false ? undefined : await addNode('first', { env: options.nodeEnv })
   await api.providers.add.mutate({
     name: 'model',
@@ -144,25 +183,13 @@ export async function startStack(options: { env?: Env; nodeEnv?: Env; port?: num
     ...scratch,
     scratch,
     url: server.url,
-    token,
-    api,
+    ...clientsFor(token),
     model,
     server,
     node: node!,
     addNode,
-    /** Starts a `paddock` command as the owner. Await its `done` for the exit code and output. */
-    cli: (args: string[], input?: string) =>
-      scratch.launch(
-        args,
-        { PADDOCK_HOME: join(scratch.root, 'cli'), PADDOCK_URL: server.url, PADDOCK_TOKEN: token },
-        input,
-      ),
-    /** Fetches one of the server's plain routes as the owner. */
-    fetch: (path: string, init: RequestInit & { duplex?: 'half' } = {}) =>
-      fetch(server.url + path, {
-        ...init,
-        headers: { authorization: `Bearer ${token}`, ...(init.headers as object) },
-      }),
+    addMember,
+    clientsFor,
     /** Applies a spec, by default on `first` and `model`, and returns the agent once its node has taken it. */
     async addAgent(name: string, spec: Partial<AgentSpecInput> = {}) {
       await api.agents.save.mutate({
@@ -180,3 +207,4 @@ export async function startStack(options: { env?: Env; nodeEnv?: Env; port?: num
   }
 }
 export type Stack = Awaited<ReturnType<typeof startStack>>
+export type Teammate = Awaited<ReturnType<Stack['addMember']>>

@@ -5,7 +5,10 @@ import { printResult } from '../terminal/output'
 
 async function resetOwner({ email }: { email?: string }): Promise<void> {
   const server = await loadServer()
-  const reset = await server.resetOwner({ home: await makeHome(), packageRoot: PACKAGE_ROOT }, email)
+  const reset = await server.resetPassword(
+    { home: await makeHome(), packageRoot: PACKAGE_ROOT },
+    { email, ownersOnly: true, clearsTotp: false },
+  )
   const text = `With the server running, open this one-time link to set the password of ${reset.email}:\n  ${reset.url}`
   printResult(reset, text)
 }

@@ -2,12 +2,20 @@ import { accountRouter } from '@/features/accounts/server'
 import { agentsRouter } from '@/features/agents/server'
 import { approvalsRouter } from '@/features/approvals/server'
 import { auditRouter } from '@/features/audit/server'
+import { budgetsRouter } from '@/features/budgets/server'
 import { changesRouter } from '@/features/changes/server'
+import { haltsRouter, setPolicyRouter } from '@/features/controls/server'
 import { filesRouter } from '@/features/files/server'
 import { revokeNodeRouter } from '@/features/node-link/server'
 import { nodesRouter } from '@/features/nodes/server'
-import { providersRouter } from '@/features/providers/server'
+import { offboardingRouter } from '@/features/offboarding/server'
+import { pricesRouter, providersRouter } from '@/features/providers/server'
+import { setSecretRouter } from '@/features/secret-delivery/server'
+import { secretsRouter } from '@/features/secrets/server'
 import { setupRouter } from '@/features/setup/server'
+import { sharingRouter } from '@/features/sharing/server'
+import { ssoRouter } from '@/features/sso/server'
+import { invitationRouter, membersRouter, teamsRouter, tokensRouter } from '@/features/teams/server'
 import { threadsRouter } from '@/features/threads/server'
 import { turnsRouter } from '@/features/turns/server'
 import { usageRouter } from '@/features/usage/server'
@@ -19,12 +27,22 @@ export const apiRouter = router({
   agents: agentsRouter,
   approvals: approvalsRouter,
   audit: auditRouter,
+  budgets: budgetsRouter,
   changes: changesRouter,
   files: filesRouter,
+  halts: haltsRouter,
+  invitation: invitationRouter,
+  members: mergeRouters(membersRouter, offboardingRouter),
   nodes: mergeRouters(nodesRouter, revokeNodeRouter),
+  prices: pricesRouter,
   providers: providersRouter,
+  secrets: mergeRouters(secretsRouter, setSecretRouter),
   setup: setupRouter,
+  sharing: sharingRouter,
+  sso: ssoRouter,
+  teams: mergeRouters(teamsRouter, setPolicyRouter),
   threads: threadsRouter,
+  tokens: tokensRouter,
   turns: turnsRouter,
   usage: usageRouter,
 })

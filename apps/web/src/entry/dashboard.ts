@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Duplex } from 'node:stream'
 import next from 'next'
 import { ADDRESS_HEADER, authOptions } from '@/features/accounts/server'
+import { singleSignOn } from '@/features/sso/server'
 import type { Defer, Platform } from '@/platform/platform'
 
 export interface Dashboard {
@@ -16,7 +17,7 @@ export async function startDashboard(platform: Platform, dev: boolean, defer: De
   const { publicUrl, localUrl, packageRoot } = platform.config
   process.env.NEXTAUTH_URL = publicUrl
   process.env.NEXT_TELEMETRY_DISABLED = '1'
-  globalThis.paddockAuthOptions = authOptions(platform)
+  globalThis.paddockAuthOptions = (headers) => authOptions(platform, singleSignOn(platform), headers)
 
   const { hostname, port } = new URL(localUrl)
   // Next would otherwise add its own `upgrade` listener to our server, and close the sockets that it does not know.

@@ -10,7 +10,7 @@ import { type Upgrade, refuseUpgrade } from '@/platform/http/upgrades'
 import type { Platform } from '@/platform/platform'
 import type { Dashboard } from './dashboard'
 import { routes } from './routes'
-import { visitOf } from './visit'
+import { visitOf, watchedVisit } from './visit'
 
 /** next-auth reads a body whole, and its forms are tiny. */
 const MAX_AUTH_BODY = 16 * 1024
@@ -34,7 +34,7 @@ export function createHttpApp(platform: Platform, dashboard: Dashboard, upgrades
     return next()
   })
   for (const { method, path, handle } of routes)
-    app.on(method, path, (c) => handle(c, visitOf(platform, c.env.incoming)))
+    app.on(method, path, (c) => handle(c, watchedVisit(platform, c.env.incoming, c.env.outgoing)))
   app.all('*', async ({ env: { incoming, outgoing }, req }) => {
     const isAuth = req.path.startsWith('/api/auth/')
     if (!isAuth && (req.path.startsWith('/api/') || (req.method !== 'GET' && req.method !== 'HEAD'))) {

@@ -1,3 +1,4 @@
 // The server bundle: what the CLI may call.
-export { resetOwner } from './reset-owner'
+export { resetPassword } from './reset-password'
+export { rotateKey } from './rotate-key'
 export { type RunningServer, startServer } from './start-server'

@@ -1,7 +1,12 @@
+import { auditRoutes } from '@/features/audit/server'
+import { budgetRoutes } from '@/features/budgets/server'
+import { completionRoutes } from '@/features/completions/server'
 import { fileRoutes } from '@/features/files/server'
 import { gatewayRoutes } from '@/features/gateway/server'
 import { nodeRoutes } from '@/features/nodes/server'
+import { secretRoutes } from '@/features/secret-delivery/server'
 import { threadRoutes } from '@/features/threads/server'
+import { usageRoutes } from '@/features/usage/server'
 import { type Route, openRoute } from '@/platform/http/routes'
 import { apiRoute } from './serve-api'
 
@@ -20,6 +25,11 @@ export const routes: Route[] = [
   apiRoute,
   ...nodeRoutes,
   ...gatewayRoutes,
+  ...budgetRoutes,
+  ...secretRoutes,
   ...threadRoutes,
   ...fileRoutes,
+  ...usageRoutes,
+  ...auditRoutes,
+  ...completionRoutes,
 ]

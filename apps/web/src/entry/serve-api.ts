@@ -1,10 +1,9 @@
-import { isPaddockError } from '@paddock/contracts/errors'
+import { API_CLOSE_CODES } from '@paddock/contracts/access'
 import { LIMITS } from '@paddock/contracts/limits'
 import { fetchRequestHandler } from '@trpc/server/adapters/fetch'
 import { getWSConnectionHandler } from '@trpc/server/adapters/ws'
-import { type WebSocket, WebSocketServer } from 'ws'
-import { accountChannel } from '@/features/accounts/server'
-import type { Visit } from '@/platform/authz/authorize'
+import { WebSocketServer } from 'ws'
+import { watchAccess } from '@/platform/authz/watch-access'
 import { keepAlive } from '@/platform/http/keep-alive'
 import { limitedText } from '@/platform/http/limited-body'
 import { openRoute } from '@/platform/http/routes'
@@ -14,9 +13,8 @@ import { apiRouter } from './api-router'
 
 const ENDPOINT = '/api/trpc'
 const MAX_BATCH = 50
-const SIGNED_OUT = 4401
-/** In case the wake-up that announces a revocation is lost. */
-const RECHECK_MS = 30_000
+/** How long a client gets to answer a close, before its socket is cut and its subscriptions with it. */
+const CLOSE_MS = 500
 
 export const apiRoute = openRoute(
   'ALL',
@@ -43,7 +41,7 @@ export function apiUpgrade(): Upgrade {
   return {
     path: ENDPOINT,
     async handle(request, socket, head, visit) {
-      const { user } = await visit.identify()
+      const caller = await visit.identify()
       wss.handleUpgrade(request, socket, head, (webSocket) => {
         const onError = logUnforeseen(visit.platform.log)
         getWSConnectionHandler({ wss, router: apiRouter, createContext: () => ({ visit }), onError })(
@@ -51,21 +49,12 @@ export function apiUpgrade(): Upgrade {
           request,
         )
         keepAlive(webSocket)
-        void closeWhenSignedOut(webSocket, visit, user.id)
+        const unwatch = watchAccess(visit, caller, (how) => {
+          webSocket.close(API_CLOSE_CODES[how])
+          setTimeout(() => webSocket.terminate(), CLOSE_MS)
+        })
+        webSocket.once('close', unwatch)
       })
     },
   }
-}
-
-async function closeWhenSignedOut(socket: WebSocket, visit: Visit, userId: string): Promise<void> {
-  const closed = new Promise((resolve) => socket.once('close', resolve))
-  const check = (): void =>
-    void visit.identify().catch((error: unknown) => {
-      if (isPaddockError(error)) socket.close(SIGNED_OUT)
-    })
-  const timer = setInterval(check, RECHECK_MS)
-  const unsubscribe = await visit.platform.bus.subscribe(accountChannel(userId), check)
-  await closed
-  clearInterval(timer)
-  unsubscribe()
 }

@@ -1,8 +1,12 @@
-import type { IncomingMessage } from 'node:http'
+import type { IncomingMessage, ServerResponse } from 'node:http'
 import proxyaddr from 'proxy-addr'
 import { identify, sessionTokenOf } from '@/features/accounts/server'
 import type { Visit } from '@/platform/authz/authorize'
+import { watchAccess } from '@/platform/authz/watch-access'
 import type { Platform } from '@/platform/platform'
+
+/** Most requests are over by then, and cost no watching. */
+const WATCH_AFTER_MS = 500
 
 export function visitOf(platform: Platform, request: IncomingMessage): Visit {
   const { publicUrl, settings } = platform.config
@@ -11,5 +15,28 @@ export function visitOf(platform: Platform, request: IncomingMessage): Visit {
     platform,
     address,
     identify: () => identify(platform, sessionTokenOf(request.headers, publicUrl), address),
+  }
+}
+
+/** The same, for a request whose stream, download or upload is cut if its caller loses their access meanwhile. */
+export function watchedVisit(platform: Platform, request: IncomingMessage, response: ServerResponse): Visit {
+  const visit = visitOf(platform, request)
+  let timer: NodeJS.Timeout | undefined
+  let unwatch: (() => void) | undefined
+  response.once('close', () => {
+    clearTimeout(timer)
+    unwatch?.()
+  })
+  // A mutation is brief, and may itself be what changes its caller's access. It still owes them its answer.
+  const isMutation = request.method === 'POST' && request.url?.startsWith('/api/trpc/')
+
+  return {
+    ...visit,
+    async identify() {
+      const caller = await visit.identify()
+      const watch = (): void => void (unwatch = watchAccess(visit, caller, () => response.destroy()))
+      if (!isMutation && !response.closed) timer ??= setTimeout(watch, WATCH_AFTER_MS)
+      return caller
+    },
   }
 }

@@ -8,7 +8,7 @@ export function teamChannel(teamId: string): string {
  * Tells the team's open dashboards what to read again, once the change is committed. A topic is the path
  * of an API router or of one query: `agents`, `agents.network`.
  */
-export function announce(scope: Scope | Transaction, ...topics: string[]): void {
+export function announce(scope: Pick<Scope, 'bus' | 'teamId'> | Transaction, ...topics: string[]): void {
   const publish = (): void => scope.bus.publish(teamChannel(scope.teamId), topics)
   if ('afterCommit' in scope) scope.afterCommit(publish)
   else publish()

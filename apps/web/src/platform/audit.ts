@@ -1,3 +1,4 @@
+import type { AuditAction } from '@paddock/contracts/audit-actions'
 import type { Actor } from './authz/actors'
 import { toJson } from './db/json'
 import type { TeamDb } from './db/team-db'
@@ -5,7 +6,7 @@ import type { TeamDb } from './db/team-db'
 /** Pass the transaction that makes the change, so that there is never one without the other. */
 export async function audit(
   { db, teamId, actor }: { db: TeamDb; teamId: string; actor: Actor },
-  action: string,
+  action: AuditAction,
   target: string,
   detail: object = {},
 ): Promise<void> {
@@ -18,7 +19,7 @@ export async function audit(
       address: 'address' in actor ? actor.address : null,
       action,
       target,
-      detail: toJson(detail),
+      detail: toJson('token' in actor && actor.token ? { ...detail, apiToken: actor.token.name } : detail),
     },
   })
 }

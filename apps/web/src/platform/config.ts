@@ -3,6 +3,7 @@ import { networkInterfaces } from 'node:os'
 import { PaddockError } from '@paddock/contracts/errors'
 import proxyaddr from 'proxy-addr'
 import { z } from 'zod'
+import { signInFaults, signInSettings } from './sign-in-settings'
 
 const originSchema = z
   .url({ protocol: /^https?$/, error: 'must be a URL such as https://paddock.example.com', abort: true })
@@ -12,10 +13,18 @@ const originSchema = z
   )
   .transform((url) => new URL(url).origin)
 
+const keySchema = z.string().min(32, 'must have 32 characters or more')
+
 const settingsSchema = z.object({
   PADDOCK_PUBLIC_URL: originSchema.optional(),
   PADDOCK_PEER_URL: originSchema.optional(),
-  PADDOCK_SECRET_KEY: z.string().min(32, 'must have 32 characters or more').optional(),
+  PADDOCK_SECRET_KEY: keySchema.optional(),
+  PADDOCK_NEW_SECRET_KEY: keySchema.optional(),
+  ...signInSettings,
+  PADDOCK_SMTP_URL: z
+    .url({ protocol: /^smtps?$/, error: 'must be a URL such as smtps://user:password@mail.example.com' })
+    .optional(),
+  PADDOCK_MAIL_FROM: z.string().trim().includes('@', 'must hold an email address').optional(),
   PADDOCK_OWNER_EMAIL: z.string().optional(),
   PADDOCK_OWNER_PASSWORD: z.string().optional(),
   PADDOCK_TRUSTED_PROXIES: z
@@ -62,8 +71,10 @@ function isProxyList(list: string[]): boolean {
 export function readSettings(env: NodeJS.ProcessEnv): Settings {
   const given = Object.fromEntries(Object.entries(env).filter(([, value]) => value?.trim()))
   const parsed = settingsSchema.safeParse(given)
-  if (parsed.success) return parsed.data
-  const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.')} ${message}.`)
+  const faults = parsed.success
+    ? signInFaults(parsed.data)
+    : parsed.error.issues.map(({ path, message }) => `${path.join('.')} ${message}.`)
+  if (parsed.success && faults.length === 0) return parsed.data
   throw new PaddockError('invalid', faults.join('\n'))
 }
 

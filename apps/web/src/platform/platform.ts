@@ -50,7 +50,7 @@ export async function openPlatform(
 
   const { db, url: databaseUrl, close } = await openDatabase(config, log, { share: false })
   defer(close)
-  const { cipher, incarnation } = await openInstallation(db, folder, config)
+  const { cipher, incarnation } = await openInstallation(db, config)
   const namespace = `paddock-${incarnation}`
 
   const redis = redisUrl ? await connectRedis(redisUrl, log) : undefined

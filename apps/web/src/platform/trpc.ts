@@ -1,3 +1,4 @@
+import { PaddockError } from '@paddock/contracts/errors'
 import { initTRPC } from '@trpc/server'
 import { type Access, type Visit, authorize } from './authz/authorize'
 import type { Permission } from './authz/permissions'
@@ -22,12 +23,19 @@ export function procedure(permission: Permission) {
     )
 }
 
-/** For a person's own account. */
-export const accountProcedure = t.procedure
-  .meta({ access: 'signed-in' })
+/** For anyone with a sign-in or an API token, in a team or not. */
+export const callerProcedure = t.procedure
+  .meta({ access: 'identified' })
   .use(async ({ ctx, next }) =>
     next({ ctx: { platform: ctx.visit.platform, caller: await ctx.visit.identify() } }),
   )
+
+/** For a person's own account. An API token cannot reach it, or it could make itself a sign-in. */
+export const accountProcedure = callerProcedure.meta({ access: 'signed-in' }).use(({ ctx, next }) => {
+  if (ctx.caller.token)
+    throw new PaddockError('forbidden', 'An API token cannot act on an account. Sign in to do that.')
+  return next()
+})
 
 /** For anyone at all. `reason` says what protects it instead. */
 export function openProcedure(reason: string) {

@@ -1,4 +1,9 @@
-import type { Role } from '@paddock/db/client'
+import type { Role, TokenScope } from '@paddock/db/client'
+
+export interface ApiTokenUse {
+  name: string
+  scope: TokenScope
+}
 
 export interface MemberActor {
   kind: 'member'
@@ -6,6 +11,7 @@ export interface MemberActor {
   name: string
   role: Role
   address: string
+  token?: ApiTokenUse
 }
 
 export interface NodeActor {
@@ -23,11 +29,13 @@ export interface SystemActor {
 /** Nothing touches a team's rows without one. */
 export type Actor = MemberActor | NodeActor | SystemActor
 
-/** A person, known by one of their sign-ins. */
+/** A person, known by one of their sign-ins or API tokens. */
 export interface Caller {
-  sessionId: string
+  /** The id of that sign-in or token. */
+  credentialId: string
+  token?: ApiTokenUse
   address: string
   user: { id: string; name: string; email: string }
-  /** Null for someone who is no longer in the team that they signed in to. */
+  /** Null for someone who is in no team. */
   team: { id: string; name: string; role: Role } | null
 }

@@ -1,29 +1,62 @@
-import type { Role } from '@paddock/db/client'
+import type { Role, TokenScope } from '@paddock/db/client'
 
 const EVERYONE: readonly Role[] = ['owner', 'admin', 'member', 'viewer']
 const DOERS: readonly Role[] = ['owner', 'admin', 'member']
 const ADMINS: readonly Role[] = ['owner', 'admin']
+const OWNERS: readonly Role[] = ['owner']
 
-/** Who may do what in a team. Every procedure and route names one of these. */
+const ANY: readonly TokenScope[] = ['read', 'chat', 'manage', 'admin']
+const READ: readonly TokenScope[] = ['read', 'manage', 'admin']
+const CHAT: readonly TokenScope[] = ['chat', 'manage', 'admin']
+const MANAGE: readonly TokenScope[] = ['manage', 'admin']
+const ADMIN: readonly TokenScope[] = ['admin']
+const NONE: readonly TokenScope[] = []
+
+/**
+ * Which roles, and which tokens of theirs, may do what in a team. Every procedure and route names one of these.
+ * On a thing that has an owner, a member needs the right that its owner gave them as well.
+ */
 export const PERMISSIONS = {
-  'team.read': { roles: EVERYONE, does: 'see the team' },
-  'node.read': { roles: EVERYONE, does: 'see nodes' },
-  'node.manage': { roles: DOERS, does: 'add and revoke nodes' },
-  'provider.read': { roles: EVERYONE, does: 'see providers' },
-  'provider.manage': { roles: ADMINS, does: 'add, test, change and remove providers' },
-  'agent.read': { roles: EVERYONE, does: 'see agents and their threads' },
-  'agent.talk': { roles: DOERS, does: 'send messages, stop turns and read an agent’s files' },
-  'agent.approve': { roles: DOERS, does: 'answer approvals' },
+  'team.read': { roles: EVERYONE, scopes: ANY, does: 'see the team, its members and its policy' },
+  'team.oversee': { roles: ADMINS, scopes: READ, does: 'see what is not shared with them, and all usage' },
+  'team.manage': { roles: ADMINS, scopes: ADMIN, does: 'change the team’s name, policy and caps' },
+  'team.own': { roles: OWNERS, scopes: NONE, does: 'make owners, set audit retention and delete the team' },
+  'team.leave': { roles: EVERYONE, scopes: NONE, does: 'leave the team' },
+  'member.manage': { roles: ADMINS, scopes: ADMIN, does: 'invite and remove members, and set their roles' },
+  'token.manage': { roles: EVERYONE, scopes: NONE, does: 'make, list and revoke API tokens' },
+  'node.read': { roles: EVERYONE, scopes: READ, does: 'see nodes' },
+  'node.manage': { roles: DOERS, scopes: MANAGE, does: 'add and revoke nodes' },
+  'provider.read': { roles: EVERYONE, scopes: READ, does: 'see providers and prices' },
+  'provider.add': { roles: DOERS, scopes: MANAGE, does: 'add and change providers that run on a node' },
+  'provider.manage': { roles: ADMINS, scopes: MANAGE, does: 'add and change any provider, and set prices' },
+  'secret.read': { roles: DOERS, scopes: READ, does: 'see the names of secrets' },
+  'secret.manage': { roles: DOERS, scopes: MANAGE, does: 'set and remove secrets' },
+  'agent.read': { roles: EVERYONE, scopes: ANY, does: 'see agents and their threads' },
+  'agent.talk': { roles: DOERS, scopes: CHAT, does: 'send messages, keep threads and read an agent’s files' },
+  'agent.approve': { roles: DOERS, scopes: MANAGE, does: 'answer approvals' },
   'agent.configure': {
     roles: DOERS,
+    scopes: MANAGE,
     does: 'create and change agents, their files and their standing approvals',
   },
-  'usage.read': { roles: EVERYONE, does: 'see usage' },
-  'audit.read': { roles: ADMINS, does: 'read the audit log' },
+  'sharing.manage': { roles: DOERS, scopes: MANAGE, does: 'share what they own' },
+  'halt.manage': { roles: DOERS, scopes: MANAGE, does: 'set and lift an emergency stop' },
+  'usage.read': { roles: EVERYONE, scopes: READ, does: 'see their own usage, and the caps on it' },
+  'audit.read': { roles: ADMINS, scopes: READ, does: 'read and export the audit log' },
 } as const
 
 export type Permission = keyof typeof PERMISSIONS
 
-export function permissionsOf(role: Role): Permission[] {
-  return (Object.keys(PERMISSIONS) as Permission[]).filter((name) => PERMISSIONS[name].roles.includes(role))
+interface Holder {
+  role: Role
+  token?: { scope: TokenScope }
+}
+
+export function isPermitted({ role, token }: Holder, permission: Permission): boolean {
+  const { roles, scopes } = PERMISSIONS[permission]
+  return roles.includes(role) && (!token || scopes.includes(token.scope))
+}
+
+export function permissionsOf(holder: Holder): Permission[] {
+  return (Object.keys(PERMISSIONS) as Permission[]).filter((name) => isPermitted(holder, name))
 }

@@ -13,12 +13,16 @@ export interface Inbox<Message> {
 /**
  * Collects a channel's messages until `signal` aborts. Open it before reading the database, so that
  * nothing falls between the two. With `recheckMs`, it says `missed` that often, because a server that
- * dies between its commit and its wake-up tells nobody.
+ * dies between its commit and its wake-up tells nobody. It says so too for any message on `recheckOn`.
  */
 export async function openInbox<Message>(
   bus: Bus,
   channel: string,
-  { signal, recheckMs }: { signal: AbortSignal | undefined; recheckMs?: number },
+  {
+    signal,
+    recheckMs,
+    recheckOn,
+  }: { signal: AbortSignal | undefined; recheckMs?: number; recheckOn?: string },
 ): Promise<Inbox<Message>> {
   let messages: Message[] = []
   let missed = false
@@ -30,9 +34,11 @@ export async function openInbox<Message>(
     wake()
   }
   const unsubscribe = await bus.subscribe(channel, put)
+  const stopRechecks = recheckOn ? await bus.subscribe(recheckOn, () => put()) : undefined
   const recheck = recheckMs === undefined ? undefined : setInterval(put, recheckMs).unref()
   const close = (): void => {
     unsubscribe()
+    stopRechecks?.()
     clearInterval(recheck)
     wake()
   }

@@ -36,3 +36,15 @@ export function toPage<Row extends { id: string }, Item>(
     nextCursor: last ? `${timeOf(last).getTime()}_${last.id}` : null,
   }
 }
+
+/** Every page of a list, for an export. */
+export async function* allPages<Item>(
+  read: (page: PageRequest) => Promise<Page<Item>>,
+): AsyncGenerator<Item[]> {
+  let cursor: string | null = null
+  do {
+    const page: Page<Item> = await read({ limit: 2000, cursor })
+    yield page.items
+    cursor = page.nextCursor
+  } while (cursor)
+}

@@ -7,6 +7,7 @@ export const UNSCOPED_MODELS = [
   'Session',
   'AccountLink',
   'DeviceLogin',
+  'Identity',
   'Team',
 ] as const
 
@@ -14,7 +15,7 @@ export const UNSCOPED_MODELS = [
 export type TeamDb = Pick<
   Prisma.TransactionClient,
   Uncapitalize<Exclude<Prisma.ModelName, (typeof UNSCOPED_MODELS)[number]>>
->
+> & { team: Pick<Prisma.TransactionClient['team'], 'findFirstOrThrow' | 'update' | 'updateMany'> }
 
 export interface TeamClient extends TeamDb {
   $transaction: <Result>(work: (db: TeamDb) => Promise<Result>) => Promise<Result>
@@ -30,15 +31,18 @@ interface QueryArgs {
 export function teamClient(db: PrismaClient, teamId: string): TeamClient {
   const extension = Prisma.defineExtension({
     query: {
-      $allModels: { $allOperations: ({ operation, args, query }) => query(confine(operation, args, teamId)) },
+      $allModels: {
+        $allOperations: ({ model, operation, args, query }) =>
+          query(confine(operation, args, model === 'Team' ? { id: teamId } : { teamId })),
+      },
     },
   })
   return db.$extends(extension) as unknown as TeamClient
 }
 
-function confine<Args>(operation: string, original: Args, teamId: string): Args {
+function confine<Args>(operation: string, original: Args, team: object): Args {
   const args = original as QueryArgs
-  const own = (row: object | undefined): object => ({ ...row, teamId })
+  const own = (row: object | undefined): object => ({ ...row, ...team })
   if (operation.startsWith('create')) {
     return { ...original, data: Array.isArray(args.data) ? args.data.map(own) : own(args.data) }
   }

@@ -8,18 +8,22 @@ const LINKS: Record<AccountLinkKind, { page: string; hours: number; again: strin
     hours: 24,
     again: 'Restart the server; it prints a new one until there is an owner.',
   },
-  reset: { page: '/reset', hours: 1, again: 'Run `paddock admin reset-owner` on the server for a new one.' },
+  reset: {
+    page: '/reset',
+    hours: 1,
+    again: 'Ask for a new one on the sign-in page, or with `paddock admin reset-password` on the server.',
+  },
 }
 
 /** Returns a path. The token is in its fragment, which reaches no proxy's log and no Referer. */
 export async function issueLink(
   db: Prisma.TransactionClient,
   kind: AccountLinkKind,
-  userId?: string,
+  account: { userId?: string; clearsTotp?: boolean } = {},
 ): Promise<string> {
   const { token, hash } = newToken(kind)
   const expiresAt = new Date(Date.now() + LINKS[kind].hours * 3_600_000)
-  await db.accountLink.create({ data: { kind, tokenHash: hash, userId, expiresAt } })
+  await db.accountLink.create({ data: { kind, tokenHash: hash, ...account, expiresAt } })
   return `${LINKS[kind].page}#${token}`
 }
 

@@ -1,51 +1,63 @@
-import type { NextAuthOptions, User } from 'next-auth'
+import { PaddockError } from '@paddock/contracts/errors'
+import type { Account, NextAuthOptions, User } from 'next-auth'
+import { decode, encode } from 'next-auth/jwt'
 import { explainError } from '@/platform/explain-error'
 import type { Platform } from '@/platform/platform'
 import { endSessions } from './end-sessions'
-import { cookieName, identify } from './identify'
+import { cookieName, identifySession } from './identify'
 import { signInWithPassword } from './sign-in'
+import type { Client } from './start-session'
 
 /** The server sets this on each request that it hands to Next, over whatever the client sent. */
 export const ADDRESS_HEADER = 'x-paddock-address'
 
 /** Browsers keep no cookie for longer. The row decides when a sign-in really ends. */
 const COOKIE_SECONDS = 400 * 86_400
+/** How long someone may take at their sign-on provider. */
+const ROUND_TRIP_SECONDS = 15 * 60
+
+export interface SingleSignOn {
+  providers: NextAuthOptions['providers']
+  /** Starts a session for the person that a provider vouched for, or names the page that says why not. */
+  signIn: (user: User, account: Account, client: Client) => Promise<{ token: string } | { redirect: string }>
+}
 
 /**
- * next-auth allows passwords only with JWT sessions, which cannot be revoked. So the "JWT" here is the
- * opaque token of a Session row, and decoding it is a look-up.
+ * The options for one request. next-auth allows passwords only with JWT sessions, which cannot be revoked.
+ * So the "JWT" here is the opaque token of a Session row, and decoding it is a look-up.
  */
-export function authOptions(platform: Platform): NextAuthOptions {
+export function authOptions(platform: Platform, sso: SingleSignOn, headers: Headers): NextAuthOptions {
   const { publicUrl } = platform.config
-  const cookie = {
+  const client: Client = {
+    kind: 'browser',
+    label: headers.get('user-agent') ?? '',
+    address: headers.get(ADDRESS_HEADER) ?? '',
+  }
+  const options = {
     httpOnly: true,
     sameSite: 'lax',
     path: '/',
     secure: publicUrl.startsWith('https:'),
   } as const
+  const cookie = (purpose: string, maxAge?: number): { name: string; options: typeof options } => ({
+    name: cookieName(publicUrl, purpose),
+    options: { ...options, ...(maxAge && { maxAge }) },
+  })
+  /** Of the session that this request has started, if it has. */
+  let started: string | undefined
 
-  async function authorize(
-    form: Record<string, string> = {},
-    request: { headers?: Record<string, unknown> },
-  ): Promise<User> {
-    const header = (name: string): string =>
-      typeof request.headers?.[name] === 'string' ? request.headers[name] : ''
-    const credentials = { email: String(form.email), password: String(form.password) }
-    try {
-      const client = {
-        kind: 'browser',
-        label: header('user-agent'),
-        address: header(ADDRESS_HEADER),
-      } as const
-      const { userId, token } = await signInWithPassword(platform, credentials, client)
-      const user = { id: userId, sessionToken: token }
-      return user
-    } catch (cause) {
-      // next-auth hands the message of whatever is thrown here to the browser.
-      const error = explainError(cause)
-      if (error.code === 'internal') platform.log.error({ err: cause }, 'A sign-in failed')
-      throw error
-    }
+  // next-auth hands the message of whatever is thrown at it to the browser.
+  function refuse(cause: unknown): never {
+    const error: PaddockError = explainError(cause)
+    if (error.code === 'internal') platform.log.error({ err: cause }, 'A sign-in failed')
+    throw error
+  }
+
+  async function authorize({ email = '', password = '', code }: Record<string, string> = {}): Promise<User> {
+    const credentials = { email: String(email), password: String(password), code: code && String(code) }
+    const { userId, token } = await signInWithPassword(platform, credentials, client).catch(refuse)
+    started = token
+    return { id: userId }
   }
 
   return {
@@ -53,29 +65,48 @@ export function authOptions(platform: Platform): NextAuthOptions {
     session: { strategy: 'jwt', maxAge: COOKIE_SECONDS },
     pages: { signIn: '/sign-in', error: '/sign-in' },
     cookies: {
-      sessionToken: { name: cookieName(publicUrl, 'session'), options: cookie },
-      csrfToken: { name: cookieName(publicUrl, 'csrf'), options: cookie },
-      callbackUrl: { name: cookieName(publicUrl, 'callback'), options: cookie },
+      sessionToken: cookie('session'),
+      csrfToken: cookie('csrf'),
+      callbackUrl: cookie('callback'),
+      state: cookie('state', ROUND_TRIP_SECONDS),
+      pkceCodeVerifier: cookie('pkce', ROUND_TRIP_SECONDS),
+      nonce: cookie('nonce', ROUND_TRIP_SECONDS),
     },
-    providers: [{ id: 'credentials', type: 'credentials', name: 'Password', credentials: {}, authorize }],
+    providers: [
+      { id: 'credentials', type: 'credentials', name: 'Password', credentials: {}, authorize },
+      ...sso.providers,
+    ],
     jwt: {
-      encode: ({ token }) => String(token?.sessionToken),
-      async decode({ token }) {
-        const { user, sessionId } = await identify(platform, token, '')
-        return { sub: user.id, name: user.name, email: user.email, sessionId, sessionToken: token }
+      // The cookies of a sign-on under way come through here too, each with its name as `salt`.
+      encode: (params) => (params.salt ? encode(params) : String(params.token?.sessionToken)),
+      async decode(params) {
+        if (params.salt) return decode(params)
+        const { user, credentialId } = await identifySession(platform, params.token ?? '', '')
+        return { sub: user.id, name: user.name, email: user.email, credentialId, sessionToken: params.token }
       },
     },
     callbacks: {
-      jwt: ({ token, user }) =>
-        user && 'sessionToken' in user ? { ...token, sessionToken: user.sessionToken } : token,
+      async signIn({ user, account }) {
+        if (account?.type !== 'oauth') return true
+        const outcome = await sso.signIn(user, account, client).catch(refuse)
+        if ('redirect' in outcome) return outcome.redirect
+        started = outcome.token
+        return true
+      },
+      jwt: ({ token }) => (started ? { ...token, sessionToken: started } : token),
     },
     events: {
       async signOut({ token }) {
-        await endSessions(platform, { userId: token.sub ?? '', address: '' }, { id: String(token.sessionId) })
+        const who = { userId: token.sub ?? '', address: client.address }
+        await endSessions(platform, who, { id: String(token.credentialId) })
       },
     },
     logger: {
-      error: (code) => platform.log.debug({ code }, 'next-auth'),
+      error(code, detail) {
+        const reason = (detail instanceof Error ? detail : detail.error)?.message
+        if (code.includes('OAUTH')) platform.log.warn({ code, reason }, 'A single sign-on failed')
+        else platform.log.debug({ code }, 'next-auth')
+      },
       warn: (code) => platform.log.debug({ code }, 'next-auth'),
     },
   }

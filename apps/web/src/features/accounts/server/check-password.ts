@@ -1,6 +1,8 @@
-import { PaddockError } from '@paddock/contracts/errors'
+import { PaddockError, isPaddockError } from '@paddock/contracts/errors'
 import { emailSchema } from '@paddock/contracts/names'
 import type { User } from '@paddock/db/client'
+import type { Caller } from '@/platform/authz/actors'
+import { fieldError } from '@/platform/field-error'
 import type { Platform } from '@/platform/platform'
 import type { RateLimit } from '@/platform/rate-limit'
 import { auditAccount } from './audit-account'
@@ -31,4 +33,17 @@ export async function checkPassword(
   }
   if (user) await auditAccount(db, { userId: user.id, address }, 'account.wrong_password')
   throw new PaddockError('unauthenticated', 'The email or the password is wrong. Check both and try again.')
+}
+
+/** For a change to an account, which someone who only found it signed in must not be able to make. */
+export async function confirmPassword(
+  platform: Platform,
+  { user, address }: Caller,
+  password: string,
+  field: string,
+): Promise<void> {
+  await checkPassword(platform, { email: user.email, password, address }).catch((error: unknown) => {
+    if (!isPaddockError(error) || error.code !== 'unauthenticated') throw error
+    throw fieldError(field, 'That is not your current password.')
+  })
 }

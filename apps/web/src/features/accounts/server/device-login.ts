@@ -83,6 +83,6 @@ export async function collectDeviceLogin(
   if (!userId) return null
   return platform.db.$transaction(async (tx) => {
     if ((await tx.deviceLogin.deleteMany({ where: { id } })).count === 0) throw over()
-    return startSession(tx, { userId, teamId }, { kind: 'cli', label, address })
+    return startSession(tx, { userId, teamId, method: 'device' }, { kind: 'cli', label, address })
   })
 }

@@ -1,16 +1,12 @@
 import type { Prisma } from '@paddock/db/client'
+import { accountChannel } from '@/platform/authz/watch-access'
 import type { Platform } from '@/platform/platform'
-import { auditAccount } from './audit-account'
-
-/** Tells a person's open sockets to check that their sign-in still holds. */
-export function accountChannel(userId: string): string {
-  return `account:${userId}`
-}
+import { type Who, auditAccount } from './audit-account'
 
 /** Ends the matching sign-ins of one person, and closes their sockets. Returns how many there were. */
 export async function endSessions(
   { db, bus }: Platform,
-  who: { userId: string; address: string },
+  who: Who,
   which: Prisma.SessionWhereInput,
 ): Promise<number> {
   const ended = await db.$transaction(async (tx) => {

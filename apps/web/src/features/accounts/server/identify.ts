@@ -5,6 +5,7 @@ import type { Caller } from '@/platform/authz/actors'
 import { hashToken } from '@/platform/crypto/tokens'
 import { bearerToken } from '@/platform/http/bearer'
 import type { Platform } from '@/platform/platform'
+import { identifyToken } from './identify-token'
 import { SESSION_IDLE_MS } from './start-session'
 
 const TOUCH_EVERY_MS = 5 * 60_000
@@ -20,15 +21,21 @@ export function sessionTokenOf(headers: IncomingHttpHeaders, publicUrl: string):
 }
 
 export async function identify(
-  { db }: Platform,
+  platform: Platform,
   token: string | undefined,
   address: string,
 ): Promise<Caller> {
   if (!token) throw new PaddockError('unauthenticated', 'You are not signed in. Sign in first.')
+  return (token.startsWith('pdk_api_') ? identifyToken : identifySession)(platform, token, address)
+}
+
+export async function identifySession({ db }: Platform, token: string, address: string): Promise<Caller> {
   const now = new Date()
   const session = await db.session.findUnique({
     where: { tokenHash: hashToken(token), expiresAt: { gt: now } },
-    include: { user: { include: { memberships: { include: { team: true } } } } },
+    include: {
+      user: { include: { memberships: { include: { team: true }, orderBy: { createdAt: 'asc' } } } },
+    },
   })
   if (!session)
     throw new PaddockError('unauthenticated', 'This sign-in has expired or was revoked. Sign in again.')
@@ -41,9 +48,15 @@ export async function identify(
     })
   }
   const { id, name, email, memberships } = session.user
-  const member = memberships.find(({ teamId }) => teamId === session.teamId)
+  // A sign-in moves on to another team only if it had none. One whose member was removed has ended.
+  const member = session.teamId ? memberships.find(({ teamId }) => teamId === session.teamId) : memberships[0]
+  if (session.teamId && !member)
+    throw new PaddockError(
+      'unauthenticated',
+      'You are no longer in the team that you signed in to. Sign in again.',
+    )
   return {
-    sessionId: session.id,
+    credentialId: session.id,
     address,
     user: { id, name, email },
     team: member ? { id: member.teamId, name: member.team.name, role: member.role } : null,

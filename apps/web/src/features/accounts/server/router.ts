@@ -1,36 +1,46 @@
 import { PaddockError } from '@paddock/contracts/errors'
-import { idSchema, labelSchema } from '@paddock/contracts/names'
+import { emailSchema, idSchema, labelSchema } from '@paddock/contracts/names'
 import { VERSION } from '@paddock/contracts/version'
 import { z } from 'zod'
 import { permissionsOf } from '@/platform/authz/permissions'
-import { accountProcedure, openProcedure, router } from '@/platform/trpc'
+import { accountProcedure, callerProcedure, openProcedure, router } from '@/platform/trpc'
 import { checkLink } from './account-links'
+import { auditAccount } from './audit-account'
 import { answerDeviceLogin, collectDeviceLogin, findDeviceLogin, startDeviceLogin } from './device-login'
 import { endSessions } from './end-sessions'
 import { passwordSchema } from './password'
+import { requestReset } from './request-reset'
 import { changePassword, resetPassword } from './set-password'
 import { signInWithPassword } from './sign-in'
+import { twoFactorRouter } from './two-factor/router'
 
 const secret = z.string().max(1024)
 
 export const accountRouter = router({
-  me: accountProcedure.query(({ ctx: { caller, platform } }) => ({
+  me: callerProcedure.query(({ ctx: { caller, platform } }) => ({
     user: caller.user,
     team: caller.team,
-    permissions: caller.team ? permissionsOf(caller.team.role) : [],
+    permissions: caller.team ? permissionsOf({ ...caller.team, token: caller.token }) : [],
+    token: caller.token ?? null,
     server: { version: VERSION, publicUrl: platform.config.publicUrl },
   })),
 
   /** For the CLI. Browsers sign in through next-auth. */
   signIn: openProcedure('the password, behind rate limits')
-    .input(z.object({ email: z.string().max(254), password: secret, label: labelSchema }))
+    .input(
+      z.object({ email: z.string().max(254), password: secret, code: secret.optional(), label: labelSchema }),
+    )
     .mutation(async ({ ctx: { visit }, input }) => {
       const client = { kind: 'cli', label: input.label, address: visit.address } as const
       return { token: (await signInWithPassword(visit.platform, input, client)).token }
     }),
 
   signOut: accountProcedure.mutation(async ({ ctx: { caller, platform } }) => {
-    await endSessions(platform, { userId: caller.user.id, address: caller.address }, { id: caller.sessionId })
+    await endSessions(
+      platform,
+      { userId: caller.user.id, address: caller.address },
+      { id: caller.credentialId },
+    )
   }),
 
   sessions: accountProcedure.query(async ({ ctx: { caller, platform } }) => {
@@ -45,7 +55,7 @@ export const accountRouter = router({
       address,
       createdAt: createdAt.toISOString(),
       lastUsedAt: lastUsedAt.toISOString(),
-      current: id === caller.sessionId,
+      current: id === caller.credentialId,
     }))
   }),
 
@@ -56,6 +66,39 @@ export const accountRouter = router({
       if (ended === 0)
         throw new PaddockError('not_found', 'You have no sign-in with that id. List them again.')
     }),
+
+  /** The ways in which the caller can sign in. */
+  security: accountProcedure.query(async ({ ctx: { caller, platform } }) => {
+    const user = await platform.db.user.findUniqueOrThrow({
+      where: { id: caller.user.id },
+      include: { identities: true },
+    })
+    return {
+      hasPassword: user.passwordHash !== null && platform.config.settings.PADDOCK_PASSWORDS,
+      twoFactor: user.totpStep !== null,
+      recoveryCodesLeft: user.recoveryHashes.length,
+      identities: user.identities.map(({ issuer, createdAt }) => ({
+        issuer,
+        linkedAt: createdAt.toISOString(),
+      })),
+    }
+  }),
+
+  rename: accountProcedure
+    .input(z.object({ name: labelSchema }))
+    .mutation(({ ctx: { caller, platform }, input }) =>
+      platform.db.$transaction(async (tx) => {
+        const { id, name: was } = caller.user
+        await tx.user.update({ where: { id }, data: input })
+        await auditAccount(tx, { userId: id, address: caller.address }, 'account.rename', { was })
+      }),
+    ),
+
+  twoFactor: twoFactorRouter,
+
+  requestReset: openProcedure('it only mails the account’s own address, behind rate limits')
+    .input(z.object({ email: emailSchema }))
+    .mutation(({ ctx, input }) => requestReset(ctx.visit, input.email)),
 
   changePassword: accountProcedure
     .input(z.object({ current: secret, password: passwordSchema }))

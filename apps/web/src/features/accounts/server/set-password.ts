@@ -1,13 +1,13 @@
-import { isPaddockError } from '@paddock/contracts/errors'
 import type { Prisma } from '@paddock/db/client'
 import type { Caller } from '@/platform/authz/actors'
-import { fieldError } from '@/platform/field-error'
+import { accountChannel } from '@/platform/authz/watch-access'
 import type { Platform } from '@/platform/platform'
 import { checkLink, spendLink } from './account-links'
 import { auditAccount } from './audit-account'
-import { checkPassword } from './check-password'
-import { accountChannel } from './end-sessions'
+import { confirmPassword } from './check-password'
 import { hashPassword } from './password'
+import { requirePasswordsOn } from './sign-in'
+import { NO_TWO_FACTOR } from './two-factor/totp'
 
 interface Change {
   userId: string
@@ -18,7 +18,8 @@ interface Change {
   first?: (tx: Prisma.TransactionClient) => Promise<void>
 }
 
-async function setPassword({ db, bus }: Platform, change: Change): Promise<{ email: string }> {
+async function setPassword({ db, bus, config }: Platform, change: Change): Promise<{ email: string }> {
+  requirePasswordsOn(config)
   const { userId } = change
   const passwordHash = await hashPassword(change.password)
   const { email } = await db.$transaction(async (tx) => {
@@ -34,14 +35,12 @@ async function setPassword({ db, bus }: Platform, change: Change): Promise<{ ema
 
 export async function changePassword(
   platform: Platform,
-  { user, address, sessionId }: Caller,
+  caller: Caller,
   { current, password }: { current: string; password: string },
 ): Promise<void> {
-  await checkPassword(platform, { email: user.email, password: current, address }).catch((error: unknown) => {
-    if (!isPaddockError(error) || error.code !== 'unauthenticated') throw error
-    throw fieldError('current', 'That is not your current password.')
-  })
-  await setPassword(platform, { userId: user.id, address, password, keepSession: sessionId })
+  const { user, address, credentialId } = caller
+  await confirmPassword(platform, caller, current, 'current')
+  await setPassword(platform, { userId: user.id, address, password, keepSession: credentialId })
 }
 
 export async function resetPassword(
@@ -50,10 +49,12 @@ export async function resetPassword(
   { token, password }: { token: string; password: string },
 ): Promise<{ email: string }> {
   const link = await checkLink(platform.db, 'reset', token)
-  return setPassword(platform, {
-    userId: link.userId ?? '',
-    address,
-    password,
-    first: (tx) => spendLink(tx, link),
-  })
+  const userId = link.userId ?? ''
+  async function first(tx: Prisma.TransactionClient): Promise<void> {
+    await spendLink(tx, link)
+    if (!link.clearsTotp) return
+    await tx.user.update({ where: { id: userId }, data: NO_TWO_FACTOR })
+    await auditAccount(tx, { userId, address }, 'account.two_factor_off')
+  }
+  return setPassword(platform, { userId, address, password, first })
 }

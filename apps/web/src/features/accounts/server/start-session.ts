@@ -16,7 +16,7 @@ export interface Client {
 /** Returns the token, which is kept nowhere. Without `teamId`, the sign-in acts in the user's first team. */
 export async function startSession(
   db: Prisma.TransactionClient,
-  { userId, teamId }: { userId: string; teamId?: string | null },
+  { userId, teamId, method }: { userId: string; teamId?: string | null; method: string },
   { kind, label, address }: Client,
 ): Promise<string> {
   const { token, hash } = newToken(kind)
@@ -32,6 +32,6 @@ export async function startSession(
       expiresAt: new Date(Date.now() + SESSION_IDLE_MS),
     },
   })
-  await auditAccount(db, { userId, address }, 'account.sign_in', { kind })
+  await auditAccount(db, { userId, address }, 'account.sign_in', { kind, method })
   return token
 }

@@ -3,12 +3,14 @@ import type { AgentCondition } from '@paddock/contracts/protocol/desired-state'
 import type { Agent } from '@paddock/db/client'
 import { offlineWords } from '@/features/nodes/server'
 import { fromJson } from '@/platform/db/json'
+import type { Plugins } from '@/platform/plugins'
+import { EMERGENCY_STOP, blockOn } from './block'
 import type { PlacedAgent } from './find-agent'
 
 export interface AgentStatus {
   /** `starting` and `stopping` last until the node has taken the latest change. */
   status: 'starting' | 'ready' | 'stopping' | 'stopped' | 'failed' | 'offline'
-  /** Set for `failed` and `offline`. */
+  /** Set for `failed` and `offline`, and under an emergency stop. */
   problem: Problem | null
 }
 
@@ -16,18 +18,23 @@ export function conditionOf(agent: Pick<Agent, 'condition'>): AgentCondition | n
   return fromJson<AgentCondition | null>(agent.condition)
 }
 
-export function agentStatus(agent: PlacedAgent): AgentStatus {
+export function agentStatus(plugins: Plugins, agent: PlacedAgent): AgentStatus {
   const { node, wanted, revision } = agent
   if (!node) {
     const cure = 'Apply its spec again with another node. Its files stay on the old machine.'
     return { status: 'failed', problem: { code: 'node_revoked', cause: 'Its node was revoked.', cure } }
   }
+
   const condition = conditionOf(agent)
   const current = condition?.revision === revision ? condition : null
-  if (current?.state === 'stopped') return { status: 'stopped', problem: null }
+  const block = blockOn(plugins, agent)
+  if (block?.code === EMERGENCY_STOP)
+    return { status: current?.state === 'stopped' ? 'stopped' : 'stopping', problem: block }
+  if (block && wanted === 'running') return { status: 'failed', problem: block }
+  if (current?.state === 'stopped' && wanted === 'stopped') return { status: 'stopped', problem: null }
   if (!node.online)
     return { status: 'offline', problem: { code: 'node_offline', ...offlineWords(node.name) } }
-  if (!current || current.state === 'preparing') {
+  if (!current || current.state === 'preparing' || current.state === 'stopped') {
     return { status: wanted === 'running' ? 'starting' : 'stopping', problem: null }
   }
   return { status: current.state, problem: current.problem }

@@ -4,11 +4,13 @@ import { storableText } from '@paddock/contracts/storable'
 import { Prisma } from '@paddock/db/client'
 import { isUniqueViolation } from '@paddock/db/errors'
 import { bumpGeneration } from '@/features/nodes/server'
+import { lockTeam } from '@/features/teams/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
 import type { MemberScope } from '@/platform/authz/authorize'
+import { knownTo } from '@/platform/authz/grants'
 import { toJson } from '@/platform/db/json'
-import { type PlacedAgent, WITH_PLACEMENT, findAgent } from './find-agent'
+import { type PlacedAgent, findAgent } from './find-agent'
 import { placeAgent } from './place-agent'
 import { type SpecSubmission, readSpec } from './spec/read-spec'
 
@@ -32,14 +34,17 @@ export async function applyAgent(
 
   async function findExisting(tx: MemberScope): Promise<PlacedAgent | null> {
     if (target === 'create') return null
-    if (target === 'apply') return tx.db.agent.findFirst({ where: { name }, include: WITH_PLACEMENT })
-    return findAgent(tx, target.replace)
+    if (target !== 'apply') return findAgent(tx, target.replace, 'configure')
+    const isKnown = (await tx.db.agent.count({ where: { name, ...knownTo(tx.actor) } })) > 0
+    return isKnown ? findAgent(tx, name, 'configure') : null
   }
 
   try {
     return await scope.transact(async (tx) => {
+      // So that no share, secret or policy changes between being checked and being relied on.
+      const team = await lockTeam(tx)
       const existing = await findExisting(tx)
-      const { node, provider } = await placeAgent(tx, read, existing)
+      const { node, provider, secrets } = await placeAgent(tx, read, existing, team)
       const spec = toJson(read.spec)
       const data = { name, nodeId: node.id, providerId: provider.id, source: storableText(read.source), spec }
       // The revision goes up even when nothing changed: applying again is how a failed agent is retried.
@@ -47,15 +52,22 @@ export async function applyAgent(
         revision: { increment: 1 },
         ...(existing?.nodeId !== node.id && { condition: Prisma.DbNull }),
       }
-      if (existing) await tx.db.agent.update({ where: { id: existing.id }, data: { ...data, ...reset } })
-      else await tx.db.agent.create({ data: { ...data, teamId: tx.teamId, ownerId: tx.actor.id } })
+      const { id: agentId } = existing
+        ? await tx.db.agent.update({ where: { id: existing.id }, data: { ...data, ...reset } })
+        : await tx.db.agent.create({ data: { ...data, teamId: tx.teamId, ownerId: tx.actor.id } })
+      await tx.db.agentSecret.deleteMany({ where: { agentId } })
+      await tx.db.agentSecret.createMany({
+        data: secrets.map(({ id }) => ({ teamId: tx.teamId, agentId, secretId: id })),
+      })
 
       await bumpGeneration(tx, node.id)
       await audit(tx, existing ? 'agent.update' : 'agent.create', name, {
         node: node.name,
+        budget: read.spec.budget,
+        ...(secrets.length > 0 && { secrets: secrets.map((secret) => secret.name) }),
         ...(existing && { changed: changedKeys(existing.spec, spec) }),
       })
-      announce(tx, 'agents', 'nodes', 'providers', 'threads')
+      announce(tx, 'agents', 'nodes', 'providers', 'prices', 'secrets', 'budgets', 'threads')
       return { name, created: !existing }
     })
   } catch (error) {

@@ -1,20 +1,59 @@
 import type { AgentSpec } from '@paddock/contracts/agent-spec'
 import { agentSpecSchema } from '@paddock/contracts/agent-spec'
 import { PaddockError } from '@paddock/contracts/errors'
-import type { Agent, Node, Provider } from '@paddock/db/client'
-import type { Scope } from '@/platform/scope'
+import type { Agent, Node, Prisma } from '@paddock/db/client'
+import { notYours } from '@/features/teams/server'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { holds, knownTo, oversees } from '@/platform/authz/grants'
 
-export type PlacedAgent = Agent & { node: Node | null; provider: Provider }
+/** All that decides whether an agent may run. */
+export const WITH_PLACEMENT = {
+  team: true,
+  node: true,
+  provider: true,
+  secrets: { select: { secret: true }, orderBy: { secretId: 'asc' } },
+} as const satisfies Prisma.AgentInclude
 
-export const WITH_PLACEMENT = { node: true, provider: true } as const
+export type PlacedAgent = Prisma.AgentGetPayload<{ include: typeof WITH_PLACEMENT }>
 
-export async function findAgent({ db }: Scope, name: string): Promise<PlacedAgent> {
-  const agent = await db.agent.findFirst({ where: { name }, include: WITH_PLACEMENT })
-  if (agent) return agent
-  throw new PaddockError(
-    'not_found',
-    `There is no agent named "${name}". \`paddock agent list\` shows the ones there are.`,
-  )
+/** What a caller wants with an agent. Admins may `know`, `stop` and `remove` any; the rest takes a right. */
+type Purpose = 'know' | 'talk' | 'approve' | 'configure' | 'stop' | 'remove'
+
+const DOING: Record<Purpose, string> = {
+  know: 'see',
+  talk: 'talk to',
+  approve: 'answer approvals for',
+  configure: 'configure',
+  stop: 'stop',
+  remove: 'remove',
+}
+
+export async function requireAgentRight(scope: MemberScope, agent: Agent, purpose: Purpose): Promise<void> {
+  const { actor } = scope
+  const isAllowed = {
+    know: oversees(actor) || holds(agent, actor.id, 'view'),
+    talk: holds(agent, actor.id, 'talk'),
+    approve: holds(agent, actor.id, 'approve'),
+    configure: holds(agent, actor.id, 'configure'),
+    stop: oversees(actor) || holds(agent, actor.id, 'configure'),
+    remove: oversees(actor) || agent.ownerId === actor.id,
+  }[purpose]
+  if (!isAllowed) throw await notYours(scope, agent, `${DOING[purpose]} agent ${agent.name}`)
+}
+
+export async function findAgent(scope: MemberScope, name: string, purpose: Purpose): Promise<PlacedAgent> {
+  const agent = await scope.db.agent.findFirst({
+    where: { name, ...knownTo(scope.actor) },
+    include: WITH_PLACEMENT,
+  })
+  if (!agent) {
+    throw new PaddockError(
+      'not_found',
+      `There is no agent named "${name}". \`paddock agent list\` shows the ones there are.`,
+    )
+  }
+  await requireAgentRight(scope, agent, purpose)
+  return agent
 }
 
 /** Parsed again, so that a spec stored by an earlier release gains the defaults of keys added since. */

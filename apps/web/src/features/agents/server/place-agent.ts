@@ -1,27 +1,41 @@
 import { PaddockError, isPaddockError } from '@paddock/contracts/errors'
-import type { Node } from '@paddock/db/client'
+import type { Node, Secret } from '@paddock/db/client'
 import { findNode } from '@/features/nodes/server'
 import { type PlacedProvider, findProvider } from '@/features/providers/server'
+import type { TeamPolicy } from '@/features/teams/server'
 import type { MemberScope } from '@/platform/authz/authorize'
+import { heldBy } from '@/platform/authz/grants'
+import { checkRights } from './check-rights'
 import type { PlacedAgent } from './find-agent'
 import { sharedModelApi } from './model-api'
+import { policyFaults } from './policy'
 import type { ReadSpec } from './spec/read-spec'
 
-/** Finds what a spec names, and checks that those things fit together. */
+/** Finds what a spec names, and checks that those things fit together and may be used. */
 export async function placeAgent(
   scope: MemberScope,
   { spec, refuse }: ReadSpec,
   existing: PlacedAgent | null,
-): Promise<{ node: Node; provider: PlacedProvider }> {
+  policy: TeamPolicy,
+): Promise<{ node: Node; provider: PlacedProvider; secrets: Secret[] }> {
   const fault = (path: string, message: string): PaddockError => refuse([{ path, message }])
   const blame = (path: string) => (error: unknown) => {
     throw isPaddockError(error) ? fault(path, error.message) : error
   }
 
-  const harnesses = scope.plugins.harnesses.map(({ name }) => name)
-  if (!harnesses.includes(spec.harness))
-    throw fault('harness', `Unknown harness. Use one of: ${harnesses.join(', ')}.`)
-  const provider = await findProvider(scope, spec.model.provider).catch(blame('model.provider'))
+  const { harnesses } = scope.plugins
+  const harness = harnesses.find(({ name }) => name === spec.harness)
+  if (!harness)
+    throw fault('harness', `Unknown harness. Use one of: ${harnesses.map(({ name }) => name).join(', ')}.`)
+
+  // Someone who may configure an agent need not be able to see what it already has.
+  const provider =
+    existing?.provider.name === spec.model.provider
+      ? await scope.db.provider.findUniqueOrThrow({
+          where: { id: existing.providerId },
+          include: { node: true },
+        })
+      : await findProvider(scope, spec.model.provider).catch(blame('model.provider'))
   if (!sharedModelApi(scope.plugins, spec.harness, provider.kind)) {
     throw fault(
       'model.provider',
@@ -29,9 +43,10 @@ export async function placeAgent(
     )
   }
 
-  const node = spec.node
-    ? await findNode(scope, spec.node).catch(blame('node'))
-    : (existing?.node ?? (await onlyNode(scope).catch(blame('node'))))
+  const node =
+    spec.node && spec.node !== existing?.node?.name
+      ? await findNode(scope, spec.node).catch(blame('node'))
+      : (existing?.node ?? (await onlyNode(scope).catch(blame('node'))))
   if (existing?.node && existing.node.id !== node.id) {
     throw fault(
       'node',
@@ -45,11 +60,18 @@ export async function placeAgent(
       `This provider runs on ${where}, and only agents there can use it. Pick another provider or node.`,
     )
   }
-  return { node, provider }
+
+  const { secrets, faults } = await checkRights(scope, { spec, node, provider, existing })
+  faults.push(...policyFaults(spec, harness, policy))
+  if (faults.length > 0) throw refuse(faults)
+  return { node, provider, secrets }
 }
 
+/** The caller's own node, or for someone who has none, the one that is shared with them. */
 async function onlyNode({ db, actor }: MemberScope): Promise<Node> {
-  const nodes = await db.node.findMany({ where: { ownerId: actor.id }, orderBy: { name: 'asc' } })
+  const usable = await db.node.findMany({ where: heldBy(actor.id, 'use'), orderBy: { name: 'asc' } })
+  const own = usable.filter(({ ownerId }) => ownerId === actor.id)
+  const nodes = own.length > 0 ? own : usable
   if (nodes.length === 1 && nodes[0]) return nodes[0]
   throw new PaddockError(
     'invalid',

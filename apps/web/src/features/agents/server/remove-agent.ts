@@ -1,18 +1,18 @@
 import { bumpGeneration } from '@/features/nodes/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
-import type { Scope } from '@/platform/scope'
+import type { MemberScope } from '@/platform/authz/authorize'
 import { conditionOf } from './agent-status'
 import { findAgent } from './find-agent'
 
 /** Deletes the agent with its threads. Its folder stays on the node; this returns where. */
-export async function removeAgent(scope: Scope, name: string): Promise<{ folder: string | null }> {
+export async function removeAgent(scope: MemberScope, name: string): Promise<{ folder: string | null }> {
   return scope.transact(async (tx) => {
-    const agent = await findAgent(tx, name)
+    const agent = await findAgent(tx, name, 'remove')
     await tx.db.agent.delete({ where: { id: agent.id } })
     await bumpGeneration(tx, agent.nodeId)
     await audit(tx, 'agent.remove', name)
-    announce(tx, 'agents', 'nodes', 'providers', 'threads', 'approvals')
+    announce(tx, 'agents', 'nodes', 'providers', 'secrets', 'budgets', 'threads', 'approvals')
     return { folder: conditionOf(agent)?.folder ?? null }
   })
 }

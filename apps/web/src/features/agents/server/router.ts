@@ -2,6 +2,8 @@ import type { AgentSpecInput } from '@paddock/contracts/agent-spec'
 import { nameSchema } from '@paddock/contracts/names'
 import { z } from 'zod'
 import { callNode } from '@/features/nodes/server'
+import { accessViewer } from '@/features/teams/server'
+import { knownTo } from '@/platform/authz/grants'
 import { pageSchema } from '@/platform/db/page'
 import { procedure, router } from '@/platform/trpc'
 import { agentView } from './agent-view'
@@ -16,19 +18,26 @@ const named = z.object({ name: nameSchema })
 
 export const agentsRouter = router({
   list: procedure('agent.read').query(async ({ ctx: { scope } }) => {
-    const agents = await scope.db.agent.findMany({ orderBy: { name: 'asc' }, include: WITH_PLACEMENT })
-    return agents.map((agent) => agentView(scope, agent))
+    const agents = await scope.db.agent.findMany({
+      where: knownTo(scope.actor),
+      orderBy: { name: 'asc' },
+      include: WITH_PLACEMENT,
+    })
+    const accessTo = await accessViewer(scope)
+    return agents.map((agent) => agentView(scope, accessTo, agent))
   }),
 
   get: procedure('agent.read')
     .input(named)
-    .query(async ({ ctx: { scope }, input }) => agentView(scope, await findAgent(scope, input.name))),
+    .query(async ({ ctx: { scope }, input }) =>
+      agentView(scope, await accessViewer(scope), await findAgent(scope, input.name, 'know')),
+    ),
 
   /** The spec as its author wrote it, without defaults: as TOML, and as data for the form. */
   spec: procedure('agent.configure')
     .input(named)
     .query(async ({ ctx, input }) => {
-      const { source } = await findAgent(ctx.scope, input.name)
+      const { source } = await findAgent(ctx.scope, input.name, 'configure')
       return { source, spec: parseToml(source) as AgentSpecInput }
     }),
 
@@ -61,7 +70,7 @@ export const agentsRouter = router({
   logs: procedure('agent.configure')
     .input(named.extend({ lines: z.int().min(1).max(5000).default(200) }))
     .query(async ({ ctx: { scope }, input }): Promise<string[]> => {
-      const agent = await findAgent(scope, input.name)
+      const agent = await findAgent(scope, input.name, 'configure')
       return callNode(scope, nodeOf(agent), (node) =>
         node.logs.query({ agentId: agent.id, lines: input.lines }),
       )
@@ -70,6 +79,6 @@ export const agentsRouter = router({
   network: procedure('agent.read')
     .input(pageSchema.extend(named.shape))
     .query(async ({ ctx: { scope }, input }) =>
-      listEgress(scope, (await findAgent(scope, input.name)).id, input),
+      listEgress(scope, (await findAgent(scope, input.name, 'know')).id, input),
     ),
 })

@@ -1,15 +1,16 @@
 import { toolRuleSchema } from '@paddock/contracts/agent-spec'
 import { PaddockError } from '@paddock/contracts/errors'
 import { idSchema } from '@paddock/contracts/names'
-import type { ApprovalRequest } from '@paddock/contracts/protocol/node-events'
+import { type ApprovalRequest, NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
 import type { Approval } from '@paddock/db/client'
 import { z } from 'zod'
-import { conditionOf } from '@/features/agents/server'
+import { requireAgentRight } from '@/features/agents/server'
 import { lockThread } from '@/features/threads/server'
 import { audit } from '@/platform/audit'
 import { type MemberScope, requirePermission } from '@/platform/authz/authorize'
+import { knownTo } from '@/platform/authz/grants'
 import { fromJson } from '@/platform/db/json'
-import { subjectsOf } from './rules/subject'
+import { auditDetail } from './audit-detail'
 import { settleApproval } from './settle-approval'
 import { grantRules } from './standing-rules'
 
@@ -30,12 +31,18 @@ export async function answerApproval(
   if (always) requirePermission(scope.actor, 'agent.configure')
 
   return scope.transact(async (tx) => {
-    const found = await tx.db.approval.findUnique({ where: { id }, select: { threadId: true } })
+    const found = await tx.db.approval.findUnique({
+      where: { id, agent: knownTo(tx.actor) },
+      include: { agent: { include: { team: true } } },
+    })
     if (!found)
       throw new PaddockError(
         'not_found',
         'There is no such approval. `paddock approval list` shows the open ones.',
       )
+    await requireAgentRight(tx, found.agent, 'approve')
+    if (always) await requireAgentRight(tx, found.agent, 'configure')
+
     await lockThread(tx, found.threadId)
     const approval = await tx.db.approval.findUniqueOrThrow({ where: { id }, include: { agent: true } })
     if (approval.state !== 'pending' || approval.expiresAt <= new Date()) throw tooLate(approval)
@@ -47,6 +54,12 @@ export async function answerApproval(
         'No rule can safely cover this call. Allow it once, or give a rule of your own.',
       )
     }
+    if (found.agent.team.requireApproval && rules.some((rule) => !rule.startsWith(`${NETWORK_TOOL}(`))) {
+      throw new PaddockError(
+        'forbidden',
+        'The team’s policy has a person approve every call. Allow this one once.',
+      )
+    }
     await grantRules(tx, approval.agent, rules)
     const by = { id: tx.actor.id, name: tx.actor.name }
     await settleApproval(tx, id, {
@@ -56,9 +69,7 @@ export async function answerApproval(
     })
 
     const request = fromJson<ApprovalRequest>(approval.request)
-    const subjects = subjectsOf(request, conditionOf(approval.agent)?.folder ?? '/')
-    const subject = subjects.map(({ text }) => text.slice(0, 2000)).join(' ') || undefined
-    await audit(tx, `approval.${decision}`, approval.agent.name, { id, tool: request.tool, subject })
+    await audit(tx, `approval.${decision}`, approval.agent.name, auditDetail(approval.agent, request))
     return { rules }
   })
 }

@@ -1,15 +1,19 @@
 import { durationMs } from '@paddock/contracts/duration'
-import type { ApprovalRequest } from '@paddock/contracts/protocol/node-events'
-import { conditionOf, specOf } from '@/features/agents/server'
+import { type ApprovalRequest, NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
+import { conditionOf, specOf, underPolicy } from '@/features/agents/server'
 import { sendCommand } from '@/features/nodes/server'
+import { peopleOf } from '@/features/teams/server'
 import { OPEN_STATES, appendEvents, lockThread } from '@/features/threads/server'
 import { announce } from '@/platform/announce'
+import { audit } from '@/platform/audit'
 import type { NodeActor } from '@/platform/authz/actors'
 import { toJson } from '@/platform/db/json'
 import type { Transaction } from '@/platform/scope'
+import { auditDetail } from './audit-detail'
 import { EXPIRE_APPROVAL } from './expire-approval'
 import { judge } from './rules/judge'
 import { suggestRules } from './rules/suggest-rules'
+import { grantedUnder } from './standing-rules'
 
 /** Judges what a node asks: answers at once where a rule decides, and otherwise stores the question for a person. */
 export async function receiveRequest(
@@ -20,7 +24,7 @@ export async function receiveRequest(
   await lockThread(tx, threadId)
   const turn = await tx.db.turn.findUniqueOrThrow({
     where: { id: turnId },
-    include: { agent: { include: { approvalRules: true } } },
+    include: { agent: { include: { approvalRules: true, team: true } } },
   })
   const answer = (outcome: 'allowed' | 'denied' | 'cancelled', reason?: string): Promise<void> =>
     sendCommand(tx, tx.actor.id, { type: 'answer_approval', approvalId: request.id, outcome, reason })
@@ -28,9 +32,17 @@ export async function receiveRequest(
     return answer('cancelled', 'The turn has ended.')
 
   const { agent } = turn
-  const { tools } = specOf(agent)
+  const { tools } = underPolicy(specOf(agent), agent.team)
   const folder = conditionOf(agent)?.folder ?? '/'
-  const verdict = judge(request, { tools, folder, granted: agent.approvalRules.map(({ rule }) => rule) })
+  const verdict = judge(request, { tools, folder, granted: grantedUnder(agent.team, agent.approvalRules) })
+  // What a rule lets through is still something that the agent did, unless it only read.
+  if (verdict.kind === 'deny' || (verdict.kind === 'allow' && !request.readOnly)) {
+    const member = (await peopleOf(tx))(turn.authorId).email
+    await audit(tx, `approval.${verdict.kind}_by_rule`, agent.name, {
+      ...auditDetail(agent, request),
+      member,
+    })
+  }
   if (verdict.kind === 'allow') return answer('allowed')
   if (verdict.kind === 'deny') {
     const text = `A call to ${request.tool} was denied by the rule ${verdict.rule} in [tools] deny.`
@@ -39,7 +51,7 @@ export async function receiveRequest(
   }
 
   const { id, tool, input, callId, diffs } = request
-  const alwaysRules = suggestRules(request, folder)
+  const alwaysRules = agent.team.requireApproval && tool !== NETWORK_TOOL ? [] : suggestRules(request, folder)
   const expiresAt = new Date(Date.now() + durationMs(tools.approval_timeout))
   await tx.db.approval.createMany({
     data: {

@@ -17,7 +17,7 @@ export const approvalsRouter = router({
   rules: procedure('agent.read')
     .input(z.object({ agent: nameSchema.optional() }))
     .query(async ({ ctx: { scope }, input }) =>
-      listRules(scope, input.agent ? (await findAgent(scope, input.agent)).id : undefined),
+      listRules(scope, input.agent ? (await findAgent(scope, input.agent, 'know')).id : undefined),
     ),
 
   revokeRule: procedure('agent.configure')

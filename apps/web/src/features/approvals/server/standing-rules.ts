@@ -1,11 +1,16 @@
 import { PaddockError } from '@paddock/contracts/errors'
 import { hostRuleSchema } from '@paddock/contracts/host-rules'
 import { NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
+import { coversTopLevelDomain } from '@paddock/contracts/secrets'
 import type { Agent } from '@paddock/db/client'
+import { requireAgentRight } from '@/features/agents/server'
 import { bumpGeneration } from '@/features/nodes/server'
+import type { TeamPolicy } from '@/features/teams/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
-import type { Scope, Transaction } from '@/platform/scope'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { knownTo } from '@/platform/authz/grants'
+import type { Transaction } from '@/platform/scope'
 
 export interface RuleView {
   id: string
@@ -23,7 +28,25 @@ export function grantedHosts(rules: string[]): string[] {
     .flatMap((rule) => hostRuleSchema.safeParse(rule.slice(prefix.length, -1)).data ?? [])
 }
 
-async function noteChange(tx: Transaction, agent: Agent, action: string, rules: string[]): Promise<void> {
+/** The standing rules that count under a policy. The others are kept, and count again once it is lifted. */
+export function grantedUnder(
+  { requireApproval, restrictNetwork }: TeamPolicy,
+  granted: { rule: string }[],
+): string[] {
+  return granted
+    .map(({ rule }) => rule)
+    .filter((rule) => {
+      if (!new RegExp(`^${NETWORK_TOOL}\\s*(?:\\(|$)`, 'i').test(rule)) return !requireApproval
+      return !restrictNetwork || grantedHosts([rule]).some((host) => !coversTopLevelDomain(host))
+    })
+}
+
+async function noteChange(
+  tx: Transaction,
+  agent: Agent,
+  action: `approval.${'grant' | 'revoke'}_rule`,
+  rules: string[],
+): Promise<void> {
   if (grantedHosts(rules).length > 0) await bumpGeneration(tx, agent.nodeId)
   await audit(tx, action, agent.name, { rules })
   announce(tx, 'approvals')
@@ -38,19 +61,26 @@ export async function grantRules(tx: Transaction, agent: Agent, rules: string[])
   await noteChange(tx, agent, 'approval.grant_rule', rules)
 }
 
-export async function revokeRule(scope: Scope, id: string): Promise<void> {
+export async function revokeRule(scope: MemberScope, id: string): Promise<void> {
   await scope.transact(async (tx) => {
-    const found = await tx.db.approvalRule.findUnique({ where: { id }, include: { agent: true } })
+    const found = await tx.db.approvalRule.findUnique({
+      where: { id, agent: knownTo(tx.actor) },
+      include: { agent: true },
+    })
     if (!found)
       throw new PaddockError('not_found', 'There is no such rule. `paddock approval rules` lists them.')
+    await requireAgentRight(tx, found.agent, 'stop')
     await tx.db.approvalRule.deleteMany({ where: { id } })
     await noteChange(tx, found.agent, 'approval.revoke_rule', [found.rule])
   })
 }
 
-export async function listRules({ db }: Scope, agentId: string | undefined): Promise<RuleView[]> {
+export async function listRules(
+  { db, actor }: MemberScope,
+  agentId: string | undefined,
+): Promise<RuleView[]> {
   const rules = await db.approvalRule.findMany({
-    where: { agentId },
+    where: { agentId, agent: knownTo(actor) },
     orderBy: { createdAt: 'desc' },
     include: { agent: { select: { name: true } } },
   })

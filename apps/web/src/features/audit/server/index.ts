@@ -1,1 +1,3 @@
+export { pruneAuditJob } from './prune-entries'
 export { auditRouter } from './router'
+export { auditRoutes } from './routes'

@@ -1,20 +1,22 @@
 import { posix } from 'node:path'
 import { Readable } from 'node:stream'
 import { LIMITS } from '@paddock/contracts/limits'
-import { nameSchema } from '@paddock/contracts/names'
+import { idSchema, nameSchema } from '@paddock/contracts/names'
 import { CALL_PATHS } from '@paddock/contracts/protocol/calls'
 import { z } from 'zod'
-import { findAgent, nodeOf } from '@/features/agents/server'
+import { nodeOf } from '@/features/agents/server'
 import { streamNode } from '@/features/nodes/server'
 import { audit } from '@/platform/audit'
 import { fileResponse } from '@/platform/http/file-response'
 import { limitedBody } from '@/platform/http/limited-body'
 import { type Route, memberRoute } from '@/platform/http/routes'
+import { findFolder } from './find-folder'
 
 const PATH = '/api/files'
 
 const fileQuery = z.object({
   agent: nameSchema,
+  thread: idSchema.optional(),
   path: z.string('Name the file.').min(1, 'Name the file.').max(4096),
   overwrite: z.stringbool().default(false),
 })
@@ -22,9 +24,9 @@ const fileQuery = z.object({
 /** Bytes pass through the server, to and from the agent's folder, and are never kept on it. */
 export const fileRoutes: Route[] = [
   memberRoute('GET', PATH, 'agent.talk', async (c, scope) => {
-    const { agent: name, path } = fileQuery.parse(c.req.query())
-    const agent = await findAgent(scope, name)
-    const query = new URLSearchParams({ agent: agent.id, path })
+    const { agent: name, thread, path } = fileQuery.parse(c.req.query())
+    const agent = await findFolder(scope, name, thread, 'talk')
+    const query = new URLSearchParams({ agent: agent.id, path, ...(thread && { thread }) })
     const { body, headers } = await streamNode(scope, nodeOf(agent), {
       method: 'GET',
       path: `${CALL_PATHS.file}?${query}`,
@@ -33,10 +35,15 @@ export const fileRoutes: Route[] = [
   }),
 
   memberRoute('PUT', PATH, 'agent.configure', async (c, scope) => {
-    const { agent: name, path, overwrite } = fileQuery.parse(c.req.query())
-    const agent = await findAgent(scope, name)
+    const { agent: name, thread, path, overwrite } = fileQuery.parse(c.req.query())
+    const agent = await findFolder(scope, name, thread, 'configure')
     const body = Readable.from(limitedBody(c, LIMITS.uploadBytes, 'An upload'))
-    const query = new URLSearchParams({ agent: agent.id, path, ...(overwrite && { overwrite: '1' }) })
+    const query = new URLSearchParams({
+      agent: agent.id,
+      path,
+      ...(thread && { thread }),
+      ...(overwrite && { overwrite: '1' }),
+    })
     const reply = await streamNode(scope, nodeOf(agent), {
       method: 'PUT',
       path: `${CALL_PATHS.file}?${query}`,

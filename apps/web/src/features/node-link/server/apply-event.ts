@@ -3,9 +3,10 @@ import type { ReportedEvent } from '@paddock/contracts/thread-events'
 import type { Turn } from '@paddock/db/client'
 import { recordEgress } from '@/features/agents/server'
 import { receiveRequest } from '@/features/approvals/server'
+import { settleNodeCall } from '@/features/budgets/server'
+import { recordSecretUse } from '@/features/secret-delivery/server'
 import { appendEvents } from '@/features/threads/server'
 import { endTurn, restoreTurn } from '@/features/turns/server'
-import { recordUsage } from '@/features/usage/server'
 import { announce } from '@/platform/announce'
 import type { NodeActor } from '@/platform/authz/actors'
 import type { Transaction } from '@/platform/scope'
@@ -29,22 +30,20 @@ export async function applyEvent(
   event: NodeEvent,
   at: Date,
 ): Promise<void> {
-  if (event.kind === 'egress') {
-    const isOwn = (await tx.db.agent.count({ where: { id: event.agentId, nodeId: tx.actor.id } })) > 0
-    return isOwn ? recordEgress(tx, event.agentId, event.entry, at) : undefined
+  if (event.kind === 'egress' || event.kind === 'secret_use') {
+    const where = { id: event.agentId, nodeId: tx.actor.id }
+    const agent = await tx.db.agent.findUnique({ where, select: { id: true, name: true } })
+    if (!agent) return
+    return event.kind === 'egress'
+      ? recordEgress(tx, agent.id, event.entry, at)
+      : recordSecretUse(tx, agent, event.use, at)
   }
   const turn = await findTurn(event.turnId)
   if (!turn) return event.kind === 'accepted' ? restoreTurn(tx, event.turnId, event.origin, at) : undefined
 
   if (event.kind === 'thread') await applyThreadEvent(tx, turn, event.event, at)
   if (event.kind === 'approval') await receiveRequest(tx, turn, event.request)
-  if (event.kind === 'usage') {
-    const agent = await tx.db.agent.findUniqueOrThrow({
-      where: { id: turn.agentId },
-      include: { provider: true },
-    })
-    await recordUsage(tx, { ...turn, agent }, event.outcome, at)
-  }
+  if (event.kind === 'usage') await settleNodeCall(tx, turn, event, at)
 }
 
 /** What a node said is kept even when the server has ended the turn first. Only a second end is not. */

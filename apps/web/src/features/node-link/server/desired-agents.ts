@@ -1,36 +1,60 @@
+import type { AgentSpecInput } from '@paddock/contracts/agent-spec'
 import type { DesiredAgent } from '@paddock/contracts/protocol/desired-state'
-import { sharedModelApi, specOf } from '@/features/agents/server'
-import { grantedHosts } from '@/features/approvals/server'
+import {
+  type PlacedAgent,
+  WITH_PLACEMENT,
+  blockOn,
+  sharedModelApi,
+  specOf,
+  underPolicy,
+} from '@/features/agents/server'
+import { grantedHosts, grantedUnder } from '@/features/approvals/server'
 import type { NodeScope } from '@/features/nodes/server'
+import { peopleOf } from '@/features/teams/server'
+import { holds } from '@/platform/authz/grants'
 import { fromJson } from '@/platform/db/json'
 
-/** All that a node is told about its agents. No key is in it. */
-export async function desiredAgents({ db, actor, plugins }: NodeScope): Promise<DesiredAgent[]> {
+/** As stored, not as parsed again: the default of a key that only a newer release knows would stop an older node. */
+function specForNode(agent: PlacedAgent): object {
+  const { budget: _enforcedHere, ...stored } = fromJson<AgentSpecInput>(agent.spec)
+  const { network, model } = underPolicy(specOf(agent), agent.team)
+  return { ...stored, network, model: { ...stored.model, provider_tools: model.provider_tools } }
+}
+
+/** All that a node is told about its agents. No key or secret is in it. */
+export async function desiredAgents(scope: NodeScope): Promise<DesiredAgent[]> {
+  const { db, actor, plugins } = scope
   const agents = await db.agent.findMany({
     where: { nodeId: actor.id },
-    include: { provider: true, approvalRules: true },
+    include: { ...WITH_PLACEMENT, approvalRules: true },
   })
-  const owners = await db.member.findMany({
-    where: { userId: { in: agents.map(({ ownerId }) => ownerId) } },
-    select: { userId: true, user: { select: { email: true } } },
-  })
+  const folders = await db.sharedFolder.findMany({ where: { nodeId: actor.id }, orderBy: { path: 'asc' } })
+  const personOf = await peopleOf(scope)
+
   return agents.flatMap((agent) => {
-    const { id, name, revision, wanted, provider } = agent
+    const { id, name, revision, ownerId, provider, team } = agent
     const spec = specOf(agent)
     const modelApi = sharedModelApi(plugins, spec.harness, provider.kind)
     if (!modelApi) return []
-    const ownerEmail = owners.find(({ userId }) => userId === agent.ownerId)?.user.email ?? ''
+    const usable = folders.filter(({ grants }) => holds({ ownerId: '', grants }, ownerId, 'use'))
     return {
       id,
       name,
       revision,
-      wanted,
-      // As stored: the default of a key that only a newer release knows would stop an older node.
-      spec: fromJson<object>(agent.spec),
+      wanted: blockOn(plugins, agent) ? 'stopped' : agent.wanted,
+      spec: specForNode(agent),
       modelApi,
-      localProvider: provider.onNode ? { kind: provider.kind, baseUrl: provider.baseUrl } : null,
-      gitIdentity: { name: spec.git.name ?? name, email: spec.git.email ?? ownerEmail },
-      grantedHosts: grantedHosts(agent.approvalRules.map(({ rule }) => rule)),
+      localProvider: provider.onNode
+        ? { kind: provider.kind, baseUrl: provider.baseUrl, reserves: true }
+        : null,
+      gitIdentity: { name: spec.git.name ?? name, email: spec.git.email ?? personOf(ownerId).email },
+      grantedHosts: grantedHosts(grantedUnder(team, agent.approvalRules)),
+      secrets: agent.secrets.map(({ secret }) => ({
+        name: secret.name,
+        version: secret.version,
+        hosts: secret.hosts,
+      })),
+      ...(ownerId !== agent.node?.ownerId && { folders: usable.map(({ path }) => path) }),
     }
   })
 }

@@ -1,4 +1,4 @@
 export { acceptNodes } from './accept-nodes'
 export { nudgeNodeJob } from './downlink'
 export { loseNodeJob, markAllOffline } from './presence'
-export { revokeNodeRouter } from './revoke-node'
+export { revokeNode, revokeNodeRouter } from './revoke-node'

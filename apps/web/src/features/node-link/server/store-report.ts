@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { NodeReport } from '@paddock/contracts/protocol/desired-state'
+import { refreshAgents } from '@/features/agents/server'
 import type { MachineReport } from '@/features/nodes/server'
 import { audit } from '@/platform/audit'
 import { fromJson, toJson } from '@/platform/db/json'
@@ -10,7 +11,7 @@ export async function storeReport(link: Link, { generation, agents, ...machine }
   await link.scope.transact(async (tx) => {
     const before = await tx.db.node.findUnique({
       where: ifCurrent(link),
-      select: { report: true, agents: { select: { id: true, condition: true } } },
+      select: { report: true, ownerId: true, agents: { select: { id: true, condition: true } } },
     })
     if (!before) throw superseded()
     const stored = new Map(before.agents.map(({ id, condition }) => [id, condition]))
@@ -27,6 +28,10 @@ export async function storeReport(link: Link, { generation, agents, ...machine }
 
     if (!isDeepStrictEqual(fromJson<MachineReport | null>(before.report)?.lends, machine.lends)) {
       await audit(tx, 'node.lend', tx.actor.name, machine.lends)
+      // Or lending the folder again, some day, would quietly share it again.
+      const path = { notIn: machine.lends.folders.map((folder) => folder.path) }
+      await tx.db.sharedFolder.deleteMany({ where: { nodeId: tx.actor.id, path } })
+      await refreshAgents(tx, { nodeId: tx.actor.id, ownerId: { not: before.ownerId } })
     }
     announcePresence(tx)
   })

@@ -25,6 +25,8 @@ export async function joinNode(platform: Platform, request: JoinRequest): Promis
       data: { usedAt: new Date() },
     })
     if (spent.count === 0) throw refusal('has been used')
+    if ((await tx.db.member.count({ where: { userId: ownerId } })) === 0)
+      throw refusal('is from someone who has left the team')
     const name = await freeName(tx, request)
     const { id } = await tx.db.node.create({ data: { teamId, ownerId, name, credentialHash: hash } })
     await tx.db.joinToken.update({ where: { id: token.id }, data: { nodeId: id } })

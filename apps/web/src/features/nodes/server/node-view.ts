@@ -1,8 +1,11 @@
 import type { NodeReport } from '@paddock/contracts/protocol/desired-state'
 import type { Hello } from '@paddock/contracts/protocol/handshake'
 import type { Load } from '@paddock/contracts/protocol/live'
+import type { Node } from '@paddock/db/client'
+import { type AccessView, type Halt, accessViewer, haltOf } from '@/features/teams/server'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { holds, knownTo, oversees } from '@/platform/authz/grants'
 import { fromJson } from '@/platform/db/json'
-import type { Scope } from '@/platform/scope'
 
 export type MachineReport = Pick<NodeReport, 'sandbox' | 'lends' | 'toolchainsFound'>
 
@@ -19,21 +22,40 @@ export interface NodeView {
   lends: MachineReport['lends'] | null
   toolchainsFound: string[]
   agents: string[]
+  access: AccessView
+  /** Who may use each of `lends.folders`. Someone who borrows the node sees only those that they may use. */
+  folders: { path: string; access: AccessView }[]
+  halt: Halt | null
 }
 
 export function loadKey(nodeId: string): string {
   return `load:${nodeId}`
 }
 
-export async function listNodes({ db, bus }: Scope): Promise<NodeView[]> {
+export function lentFolders({ report }: Pick<Node, 'report'>): MachineReport['lends']['folders'] {
+  return fromJson<MachineReport | null>(report)?.lends.folders ?? []
+}
+
+export async function listNodes(scope: MemberScope): Promise<NodeView[]> {
+  const { db, bus, actor } = scope
+  const accessTo = await accessViewer(scope)
   const nodes = await db.node.findMany({
+    where: knownTo(actor),
     orderBy: { name: 'asc' },
-    include: { agents: { select: { name: true } } },
+    include: { agents: { select: { name: true, ownerId: true, grants: true } }, folders: true },
   })
   const loads = await bus.recall(nodes.map(({ id }) => loadKey(id)))
   return nodes.map((node, index) => {
     const hello = fromJson<Hello | null>(node.hello)
     const report = fromJson<MachineReport | null>(node.report)
+    // Whoever owns a machine sees all that runs on it.
+    const seesAll = node.ownerId === actor.id || oversees(actor)
+    const folders = lentFolders(node)
+      .map((lend) => {
+        const grants = node.folders.find(({ path }) => path === lend.path)?.grants ?? []
+        return { lend, ownerId: node.ownerId, grants }
+      })
+      .filter((folder) => seesAll || holds(folder, actor.id, 'use'))
     return {
       id: node.id,
       name: node.name,
@@ -43,9 +65,15 @@ export async function listNodes({ db, bus }: Scope): Promise<NodeView[]> {
       system: hello?.system ?? null,
       load: (node.online && (loads[index] as Load | undefined)) || null,
       sandbox: report?.sandbox ?? null,
-      lends: report?.lends ?? null,
+      lends: report && { ...report.lends, folders: folders.map(({ lend }) => lend) },
       toolchainsFound: report?.toolchainsFound ?? [],
-      agents: node.agents.map(({ name }) => name).toSorted(),
+      agents: node.agents
+        .filter((agent) => seesAll || holds(agent, actor.id, 'view'))
+        .map(({ name }) => name)
+        .toSorted(),
+      access: accessTo('node', node),
+      folders: folders.map((folder) => ({ path: folder.lend.path, access: accessTo('folder', folder) })),
+      halt: haltOf(node),
     }
   })
 }

@@ -13,7 +13,9 @@ export const nodesRouter = router({
   joinedWith: procedure('node.manage')
     .input(z.object({ tokenId: idSchema }))
     .query(async ({ ctx, input }) => {
-      const token = await ctx.scope.db.joinToken.findUnique({ where: { id: input.tokenId } })
+      const token = await ctx.scope.db.joinToken.findUnique({
+        where: { id: input.tokenId, ownerId: ctx.scope.actor.id },
+      })
       return { nodeId: token?.nodeId ?? null }
     }),
 })

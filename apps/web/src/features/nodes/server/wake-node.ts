@@ -17,25 +17,33 @@ export function signalNode(tx: Transaction, nodeId: string, signal: NodeSignal):
 }
 
 /** Call with any change to what a node should be running. */
-export async function bumpGeneration(tx: Transaction, nodeId: string | null): Promise<void> {
-  if (!nodeId) return
-  await tx.db.node.updateMany({ where: { id: nodeId }, data: { generation: { increment: 1 } } })
-  signalNode(tx, nodeId, 'work')
+export async function bumpGeneration(tx: Transaction, ...nodeIds: (string | null)[]): Promise<void> {
+  const ids = nodeIds.filter((id) => id !== null)
+  if (ids.length === 0) return
+  await tx.db.node.updateMany({ where: { id: { in: ids } }, data: { generation: { increment: 1 } } })
+  for (const id of ids) signalNode(tx, id, 'work')
 }
 
 export function commandId(type: CommandBody['type'], subjectId: string): string {
   return `${type}:${subjectId}`
 }
 
+function subjectOf(body: CommandBody): string {
+  if ('turnId' in body) return body.turnId
+  return 'approvalId' in body ? body.approvalId : body.threadId
+}
+
 /** Stores an order. The node's link sends it, and again after each reconnect, until the node has it. */
 export async function sendCommand(tx: Transaction, nodeId: string, body: CommandBody): Promise<void> {
   await tx.db.command.createMany({
     data: {
-      id: commandId(body.type, 'turnId' in body ? body.turnId : body.approvalId),
+      id: commandId(body.type, subjectOf(body)),
       teamId: tx.teamId,
       nodeId,
       body: toJson(body),
-      expiresAt: body.type === 'start_turn' ? null : new Date(Date.now() + COMMAND_LIFETIME_MS),
+      expiresAt: ['start_turn', 'forget_thread'].includes(body.type)
+        ? null
+        : new Date(Date.now() + COMMAND_LIFETIME_MS),
     },
     skipDuplicates: true,
   })

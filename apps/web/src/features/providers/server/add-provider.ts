@@ -1,7 +1,9 @@
+import { WHOLE_TEAM } from '@paddock/contracts/access'
 import type { z } from 'zod'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
 import type { MemberScope } from '@/platform/authz/authorize'
+import { withRights } from '@/platform/authz/grants'
 import { fieldError } from '@/platform/field-error'
 import type { addProviderSchema } from './provider-input'
 import { sealKey } from './provider-key'
@@ -31,6 +33,7 @@ export async function addProvider(
       data: {
         teamId: tx.teamId,
         ownerId: tx.actor.id,
+        grants: withRights([], WHOLE_TEAM, input.shared ? ['use'] : []),
         name,
         kind,
         baseUrl,
@@ -44,7 +47,7 @@ export async function addProvider(
     })
     if (count === 0)
       throw fieldError('name', `There is a provider named "${name}" already. Edit it, or pick another name.`)
-    await audit(tx, 'provider.add', name, { kind, baseUrl, node: node?.name })
+    await audit(tx, 'provider.add', name, { kind, baseUrl, node: node?.name, shared: input.shared })
     announce(tx, 'providers')
   })
 }

@@ -2,18 +2,21 @@ import type { z } from 'zod'
 import { bumpGeneration } from '@/features/nodes/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
+import type { MemberScope } from '@/platform/authz/authorize'
 import { fieldError } from '@/platform/field-error'
 import { providerEntry } from '@/platform/plugins'
-import type { Scope } from '@/platform/scope'
 import { checkPrices } from './add-provider'
-import { findProvider } from './find-provider'
+import { findProviderToChange } from './find-provider'
 import type { editProviderSchema } from './provider-input'
 import { sealKey } from './provider-key'
 import { checkFit } from './resolve-connection'
 
-export async function editProvider(scope: Scope, input: z.infer<typeof editProviderSchema>): Promise<void> {
+export async function editProvider(
+  scope: MemberScope,
+  input: z.infer<typeof editProviderSchema>,
+): Promise<void> {
   await scope.transact(async (tx) => {
-    const provider = await findProvider(tx, input.name)
+    const provider = await findProviderToChange(tx, input.name)
     const {
       key,
       baseUrl = provider.baseUrl,
@@ -42,6 +45,6 @@ export async function editProvider(scope: Scope, input: z.infer<typeof editProvi
       priceOut,
       keyChanged: key !== undefined,
     })
-    announce(tx, 'providers')
+    announce(tx, 'providers', 'prices')
   })
 }

@@ -1,14 +1,28 @@
 import { PaddockError } from '@paddock/contracts/errors'
 import type { Node, Provider } from '@paddock/db/client'
-import type { Scope } from '@/platform/scope'
+import { notYours } from '@/features/teams/server'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { knownTo } from '@/platform/authz/grants'
+import { isPermitted } from '@/platform/authz/permissions'
 
 export type PlacedProvider = Provider & { node: Node | null }
 
-export async function findProvider({ db }: Scope, name: string): Promise<PlacedProvider> {
-  const provider = await db.provider.findFirst({ where: { name }, include: { node: true } })
+export async function findProvider({ db, actor }: MemberScope, name: string): Promise<PlacedProvider> {
+  const provider = await db.provider.findFirst({
+    where: { name, ...knownTo(actor) },
+    include: { node: true },
+  })
   if (provider) return provider
   throw new PaddockError(
     'not_found',
-    `There is no provider named "${name}". Add it first, or see \`paddock provider list\`.`,
+    `There is no provider named "${name}" that is yours or shared with you. Add it first, or see \`paddock provider list\`.`,
   )
+}
+
+/** For an admin, or for the owner of a provider that runs on a node. */
+export async function findProviderToChange(scope: MemberScope, name: string): Promise<PlacedProvider> {
+  const provider = await findProvider(scope, name)
+  const isOwn = provider.ownerId === scope.actor.id && provider.onNode
+  if (isOwn || isPermitted(scope.actor, 'provider.manage')) return provider
+  throw await notYours(scope, provider, `change provider ${name}`)
 }

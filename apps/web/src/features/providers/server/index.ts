@@ -1,3 +1,6 @@
 export { type PlacedProvider, findProvider } from './find-provider'
-export { accessTo } from './provider-key'
+export { findPrice } from './prices/find-price'
+export { type Price, type WorstCase, costOf, inputTokensOf, worstCaseOf } from './prices/price'
+export { pricesRouter } from './prices/router'
+export { accessTo, resealProviderKeys } from './provider-key'
 export { providersRouter } from './router'

@@ -1,6 +1,9 @@
 import { PaddockError } from '@paddock/contracts/errors'
 import type { ModelListing } from '@paddock/contracts/model'
 import { callNode } from '@/features/nodes/server'
+import { notYours } from '@/features/teams/server'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { holds } from '@/platform/authz/grants'
 import { loadProvider } from '@/platform/plugins'
 import type { Scope } from '@/platform/scope'
 import { findProvider } from './find-provider'
@@ -20,8 +23,9 @@ export async function listModelsAt(
   return provider.listModels({ name, baseUrl, key }, AbortSignal.timeout(TIMEOUT_MS))
 }
 
-export async function listModels(scope: Scope, name: string): Promise<ModelListing[]> {
+export async function listModels(scope: MemberScope, name: string): Promise<ModelListing[]> {
   const provider = await findProvider(scope, name)
+  if (!holds(provider, scope.actor.id, 'use')) throw await notYours(scope, provider, `use provider ${name}`)
   const { kind, node, onNode } = provider
   if (onNode && !node)
     throw new PaddockError('conflict', `The node of provider ${name} was revoked. Remove the provider.`)

@@ -16,7 +16,7 @@ const key = z
   .regex(/^[!-~]+$/, 'A key is one word of plain ASCII. Paste it again, with nothing around it.')
 
 /** US dollars per million tokens. */
-const price = z.number().min(0).max(100_000)
+export const priceSchema = z.number().min(0).max(100_000)
 
 /** How to reach a provider. Give `kind`, or a `preset`, which brings its own kind and URL. */
 export const connectionSchema = z.object({
@@ -30,8 +30,10 @@ export type ConnectionInput = z.infer<typeof connectionSchema>
 
 export const addProviderSchema = connectionSchema.extend({
   name: nameSchema,
-  priceIn: price.optional(),
-  priceOut: price.optional(),
+  priceIn: priceSchema.optional(),
+  priceOut: priceSchema.optional(),
+  /** Lets the whole team use it. Otherwise it is private until it is shared. */
+  shared: z.boolean().default(false),
 })
 
 /** What is left out stays as it is. A null clears it. */
@@ -39,6 +41,6 @@ export const editProviderSchema = z.object({
   name: nameSchema,
   baseUrl: baseUrl.optional(),
   key: key.nullish(),
-  priceIn: price.nullish(),
-  priceOut: price.nullish(),
+  priceIn: priceSchema.nullish(),
+  priceOut: priceSchema.nullish(),
 })

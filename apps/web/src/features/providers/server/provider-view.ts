@@ -1,5 +1,7 @@
+import { type AccessView, accessViewer } from '@/features/teams/server'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { knownTo } from '@/platform/authz/grants'
 import { providerEntry } from '@/platform/plugins'
-import type { Scope } from '@/platform/scope'
 
 /** A key is write-only: nothing here holds any part of it. */
 export interface ProviderView {
@@ -15,24 +17,31 @@ export interface ProviderView {
   priceIn: number | null
   priceOut: number | null
   agents: string[]
+  access: AccessView
 }
 
-export async function listProviders({ db, plugins }: Scope): Promise<ProviderView[]> {
+export async function listProviders(scope: MemberScope): Promise<ProviderView[]> {
+  const { db, plugins, actor } = scope
+  const accessTo = await accessViewer(scope)
   const named = { select: { name: true } }
   const providers = await db.provider.findMany({
+    where: knownTo(actor),
     orderBy: { name: 'asc' },
-    include: { node: named, agents: named },
+    include: { node: named, agents: { ...named, where: knownTo(actor) } },
   })
-  return providers.map(({ name, kind, baseUrl, sealedKey, onNode, node, priceIn, priceOut, agents }) => ({
-    name,
-    kind,
-    baseUrl,
-    hasKey: sealedKey !== null,
-    scripted: providerEntry(plugins, kind).manifest.scripted,
-    onNode,
-    node: node?.name ?? null,
-    priceIn,
-    priceOut,
-    agents: agents.map((agent) => agent.name).toSorted(),
-  }))
+  return providers.map(
+    ({ name, kind, baseUrl, sealedKey, onNode, node, priceIn, priceOut, agents, ...owned }) => ({
+      name,
+      kind,
+      baseUrl,
+      hasKey: sealedKey !== null,
+      scripted: providerEntry(plugins, kind).manifest.scripted,
+      onNode,
+      node: node?.name ?? null,
+      priceIn,
+      priceOut,
+      agents: agents.map((agent) => agent.name).toSorted(),
+      access: accessTo('provider', owned),
+    }),
+  )
 }

@@ -1,12 +1,12 @@
 import { PaddockError } from '@paddock/contracts/errors'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
-import type { Scope } from '@/platform/scope'
-import { findProvider } from './find-provider'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { findProviderToChange } from './find-provider'
 
-export async function removeProvider(scope: Scope, name: string): Promise<void> {
+export async function removeProvider(scope: MemberScope, name: string): Promise<void> {
   await scope.transact(async (tx) => {
-    const { id } = await findProvider(tx, name)
+    const { id } = await findProviderToChange(tx, name)
     const users = await tx.db.agent.findMany({ where: { providerId: id }, select: { name: true } })
     if (users.length > 0) {
       const names = users.map((agent) => agent.name).join(', ')

@@ -1,9 +1,9 @@
 import type { Node } from '@paddock/db/client'
 import type { ProviderManifest } from '@paddock/plugin-kit/provider'
-import { findNode } from '@/features/nodes/server'
+import { findNodeToUse } from '@/features/nodes/server'
+import { type MemberScope, requirePermission } from '@/platform/authz/authorize'
 import { fieldError } from '@/platform/field-error'
 import { type Plugins, providerEntry } from '@/platform/plugins'
-import type { Scope } from '@/platform/scope'
 import type { ConnectionInput } from './provider-input'
 
 export interface Connection {
@@ -15,7 +15,9 @@ export interface Connection {
 }
 
 /** Fills in a preset's or a kind's defaults, and refuses what that kind cannot work with. */
-export async function resolveConnection(scope: Scope, input: ConnectionInput): Promise<Connection> {
+export async function resolveConnection(scope: MemberScope, input: ConnectionInput): Promise<Connection> {
+  // The server calls whatever URL a provider has, from inside its own network.
+  if (!input.onNode) requirePermission(scope.actor, 'provider.manage')
   const preset = input.preset ? findPreset(scope.plugins, input.preset) : undefined
   const kind = input.kind ?? preset?.kind
   if (!kind) throw fieldError('kind', 'Say which kind of provider this is, or name a preset.')
@@ -26,7 +28,12 @@ export async function resolveConnection(scope: Scope, input: ConnectionInput): P
   const baseUrl = input.baseUrl ?? preset?.baseUrl ?? manifest.defaultBaseUrl
   if (baseUrl === null) throw fieldError('baseUrl', 'This kind of provider needs a base URL, or a preset.')
   checkFit(manifest, { baseUrl, hasKey: input.key !== undefined, onNode: input.onNode !== undefined })
-  return { kind, baseUrl, key: input.key, node: input.onNode ? await findNode(scope, input.onNode) : null }
+  return {
+    kind,
+    baseUrl,
+    key: input.key,
+    node: input.onNode ? await findNodeToUse(scope, input.onNode) : null,
+  }
 }
 
 export function checkFit(

@@ -18,20 +18,20 @@ export const providersRouter = router({
 
   list: procedure('provider.read').query(({ ctx }) => listProviders(ctx.scope)),
 
-  add: procedure('provider.manage')
+  add: procedure('provider.add')
     .input(addProviderSchema)
     .mutation(({ ctx, input }) => addProvider(ctx.scope, input)),
 
-  edit: procedure('provider.manage')
+  edit: procedure('provider.add')
     .input(editProviderSchema)
     .mutation(({ ctx, input }) => editProvider(ctx.scope, input)),
 
-  remove: procedure('provider.manage')
+  remove: procedure('provider.add')
     .input(named)
     .mutation(({ ctx, input }) => removeProvider(ctx.scope, input.name)),
 
   /** "Test connection" for settings that are not saved yet. A mutation, so that the key is in no URL. */
-  test: procedure('provider.manage')
+  test: procedure('provider.add')
     .input(connectionSchema.extend({ name: nameSchema.default('new') }))
     .mutation(async ({ ctx: { scope }, input }) =>
       listModelsAt(scope, input.name, await resolveConnection(scope, input)),

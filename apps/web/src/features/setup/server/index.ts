@@ -1,4 +1,4 @@
 export { waitForOwner } from './first-owner'
+export { type ResetRequest, issueReset } from './issue-reset'
 export { prepareOwner } from './prepare-owner'
-export { issueOwnerReset } from './reset-owner'
 export { setupRouter } from './router'

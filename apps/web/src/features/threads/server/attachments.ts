@@ -19,14 +19,25 @@ const fileNameSchema = z
 
 const UNUSED_MS = 24 * 3_600_000
 
+type Holder = { ownerId: string } | { threadId: string }
+
 /** Stores the request's body as a file named by its `name` parameter. */
-export async function receiveAttachment(
-  c: RouteContext,
+export function receiveAttachment(c: RouteContext, scope: Scope, belongsTo: Holder): Promise<Attachment> {
+  return storeAttachment(
+    scope,
+    c.req.query('name'),
+    limitedBody(c, LIMITS.attachmentBytes, 'An attachment'),
+    belongsTo,
+  )
+}
+
+export async function storeAttachment(
   { db, blobs, teamId }: Scope,
-  belongsTo: { ownerId: string } | { threadId: string },
+  givenName: string | undefined,
+  body: AsyncIterable<Uint8Array>,
+  belongsTo: Holder,
 ): Promise<Attachment> {
-  const name = fileNameSchema.parse(c.req.query('name'))
-  const body = limitedBody(c, LIMITS.attachmentBytes, 'An attachment')
+  const name = fileNameSchema.parse(givenName)
   const id = randomUUID()
   const attachment = {
     id,

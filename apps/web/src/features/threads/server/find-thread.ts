@@ -2,8 +2,8 @@ import { PaddockError } from '@paddock/contracts/errors'
 import { idSchema, labelSchema, nameSchema } from '@paddock/contracts/names'
 import type { Prisma, TurnState } from '@paddock/db/client'
 import { z } from 'zod'
-import { type Page, type PageRequest, olderThan, toPage } from '@/platform/db/page'
-import type { Scope } from '@/platform/scope'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { heldBy } from '@/platform/authz/grants'
 
 /** A turn in any other state has had its `turn_end`. */
 export const OPEN_STATES: TurnState[] = ['queued', 'sent', 'running']
@@ -14,67 +14,48 @@ export const threadRefSchema = z.union([
 ])
 export type ThreadRef = z.infer<typeof threadRefSchema>
 
-export interface ThreadView {
-  id: string
-  agent: string
-  name: string
-  title: string
-  /** `waiting`: a message has not been started yet. `asking`: the turn waits for an approval. */
-  activity: 'idle' | 'waiting' | 'working' | 'asking'
-  lastSeq: number
-  updatedAt: string
-}
-
-const FOR_VIEW = {
-  agent: { select: { name: true } },
+export const FOR_VIEW = {
+  agent: { select: { name: true, ownerId: true, grants: true } },
   turns: { where: { state: { in: OPEN_STATES } }, select: { state: true } },
   approvals: { where: { state: 'pending' }, select: { id: true }, take: 1 },
 } as const satisfies Prisma.ThreadInclude
 
-type Row = Prisma.ThreadGetPayload<{ include: typeof FOR_VIEW }>
+export type FoundThread = Prisma.ThreadGetPayload<{ include: typeof FOR_VIEW }>
 
-function activityOf({ turns, approvals }: Row): ThreadView['activity'] {
-  if (approvals.length > 0) return 'asking'
-  if (turns.some(({ state }) => state === 'running')) return 'working'
-  return turns.length > 0 ? 'waiting' : 'idle'
+/** A filter for one's own threads and shared ones, on agents that one may see. No role sees more. */
+export function openTo(userId: string): Prisma.ThreadWhereInput {
+  return { AND: [{ OR: [{ ownerId: userId }, { shared: true }] }, { agent: heldBy(userId, 'view') }] }
 }
 
-function view(row: Row): ThreadView {
-  const { id, agent, name, title, lastSeq, updatedAt } = row
-  return {
-    id,
-    agent: agent.name,
-    name,
-    title,
-    activity: activityOf(row),
-    lastSeq,
-    updatedAt: updatedAt.toISOString(),
-  }
+/** Each member has names of their own. Where they have no thread of a name, it means the shared one. */
+export async function threadNamed(
+  { db, actor }: MemberScope,
+  agent: string,
+  name: string,
+): Promise<FoundThread | null> {
+  const threads = await db.thread.findMany({
+    where: { agent: { name: agent }, OR: [{ name }, { id: name }], ...openTo(actor.id) },
+    include: FOR_VIEW,
+  })
+  const own = threads.find(({ ownerId }) => ownerId === actor.id)
+  if (own || threads.length < 2) return own ?? threads[0] ?? null
+  const ids = threads.map(({ id }) => id).join(', ')
+  throw new PaddockError('conflict', `Several shared threads are named "${name}". Use the id of one: ${ids}.`)
 }
 
-export async function findThread({ db }: Scope, ref: ThreadRef): Promise<ThreadView> {
-  const where = 'id' in ref ? ref : { name: ref.name, agent: { name: ref.agent } }
-  const row = await db.thread.findFirst({ where, include: FOR_VIEW })
-  if (row) return view(row)
+export async function findThread(scope: MemberScope, ref: ThreadRef): Promise<FoundThread> {
+  const thread =
+    'id' in ref
+      ? await scope.db.thread.findFirst({
+          where: { id: ref.id, ...openTo(scope.actor.id) },
+          include: FOR_VIEW,
+        })
+      : await threadNamed(scope, ref.agent, ref.name)
+  if (thread) return thread
   throw new PaddockError(
     'not_found',
     'id' in ref
-      ? 'There is no such thread. Its agent may have been removed.'
+      ? 'There is no such thread. It may be private, or have been deleted.'
       : `There is no thread "${ref.name}" on an agent named "${ref.agent}". \`paddock thread list\` shows the ones there are.`,
   )
-}
-
-/** The most recently active first. */
-export async function listThreads(
-  { db }: Scope,
-  agentId: string | undefined,
-  page: PageRequest,
-): Promise<Page<ThreadView>> {
-  const rows = await db.thread.findMany({
-    where: { agentId, ...olderThan(page.cursor, 'updatedAt') },
-    orderBy: [{ updatedAt: 'desc' }, { id: 'desc' }],
-    take: page.limit + 1,
-    include: FOR_VIEW,
-  })
-  return toPage(rows, page.limit, ({ updatedAt }) => updatedAt, view)
 }

@@ -1,10 +1,12 @@
 import { PaddockError } from '@paddock/contracts/errors'
 import { idSchema } from '@paddock/contracts/names'
 import { NODE_PATHS } from '@paddock/contracts/protocol/handshake'
+import { z } from 'zod'
 import { type NodeScope, nodeRoute } from '@/features/nodes/server'
 import { type Route, type RouteContext, memberRoute } from '@/platform/http/routes'
 import { receiveAttachment, serveAttachment } from './attachments'
-import { OPEN_STATES } from './find-thread'
+import { exportThread } from './export-thread'
+import { OPEN_STATES, openTo } from './find-thread'
 
 const idIn = (c: RouteContext): string => idSchema.parse(c.req.param('id'))
 
@@ -22,11 +24,15 @@ export const threadRoutes: Route[] = [
   memberRoute('POST', '/api/attachments', 'agent.talk', async (c, scope) =>
     c.json(await receiveAttachment(c, scope, { ownerId: scope.actor.id })),
   ),
-  memberRoute('GET', '/api/attachments/:id', 'agent.read', (c, scope) =>
-    serveAttachment(c, scope, {
-      id: idIn(c),
-      OR: [{ threadId: { not: null } }, { ownerId: scope.actor.id }],
-    }),
+  memberRoute('GET', '/api/attachments/:id', 'agent.read', async (c, scope) => {
+    const { db, actor } = scope
+    const { threadId } = (await db.attachment.findUnique({ where: { id: idIn(c) } })) ?? {}
+    const mayOpen = threadId && (await db.thread.count({ where: { id: threadId, ...openTo(actor.id) } })) > 0
+    return serveAttachment(c, scope, { id: idIn(c), ...(!mayOpen && { threadId: null, ownerId: actor.id }) })
+  }),
+
+  memberRoute('GET', '/api/threads/:id/export', 'agent.read', (c, scope) =>
+    exportThread(scope, idIn(c), z.enum(['md', 'json']).default('md').parse(c.req.query('format'))),
   ),
   nodeRoute('POST', NODE_PATHS.attachments, async (c, scope) =>
     c.json(await receiveAttachment(c, scope, await threadOfTurn(c, scope))),

@@ -1,11 +1,12 @@
 import type { StoredEvent, ThreadEvent } from '@paddock/contracts/thread-events'
 import { callNode } from '@/features/nodes/server'
+import type { MemberScope } from '@/platform/authz/authorize'
 import { type Inbox, openInbox } from '@/platform/bus/inbox'
 import type { Scope } from '@/platform/scope'
 import { findThread } from './find-thread'
 import { createLiveText } from './live-text'
 import { EVENTS_PER_PAGE, readEvents } from './read-events'
-import { type ThreadSignal, threadChannel } from './thread-channel'
+import { type ThreadSignal, threadChannel, watchersChannel } from './thread-channel'
 
 const RECHECK_MS = 5000
 
@@ -17,13 +18,17 @@ export interface Update {
 
 /** Each stored event after `after`, once and in order, with the text that is still being written between them. */
 export async function* watchThread(
-  scope: Scope,
+  scope: MemberScope,
   threadId: string,
   after: number,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<Update> {
   const channel = threadChannel(scope.teamId, threadId)
-  const inbox = await openInbox<ThreadSignal>(scope.bus, channel, { signal, recheckMs: RECHECK_MS })
+  const inbox = await openInbox<ThreadSignal>(scope.bus, channel, {
+    signal,
+    recheckMs: RECHECK_MS,
+    recheckOn: watchersChannel(scope.teamId),
+  })
   const text = createLiveText()
   const fetchDraft = draftFetcher(scope, threadId, inbox)
   let seq = after
@@ -33,7 +38,7 @@ export async function* watchThread(
     return { seq, events: stored.flatMap((event) => [...text.finish(event), event]) }
   }
   async function* catchUp(): AsyncGenerator<Update> {
-    // Throws once the thread is gone, which ends the watch.
+    // Throws once the thread is gone, or no longer open to this reader, which ends the watch.
     const { lastSeq } = await findThread(scope, { id: threadId })
     for (let more = lastSeq > seq; more;) {
       const page = await readEvents(scope, threadId, { after: seq })
@@ -45,6 +50,7 @@ export async function* watchThread(
   yield* catchUp()
   fetchDraft()
   for (let batch = await inbox.next(); batch; batch = await inbox.next()) {
+    if (batch.missed) yield* catchUp()
     for (const message of batch.messages) {
       if ('chunks' in message) {
         const events = text.accept(message.chunks)
@@ -55,7 +61,6 @@ export async function* watchThread(
         yield* catchUp()
       }
     }
-    if (batch.missed) yield* catchUp()
     if (text.hasGap()) fetchDraft()
   }
 }

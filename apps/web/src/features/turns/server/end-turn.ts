@@ -1,5 +1,5 @@
 import type { EventBody, TurnStatus } from '@paddock/contracts/thread-events'
-import type { Turn } from '@paddock/db/client'
+import type { Prisma, Turn } from '@paddock/db/client'
 import { cancelApprovals } from '@/features/approvals/server'
 import { commandId, sendCommand } from '@/features/nodes/server'
 import { OPEN_STATES, appendEvents, lockThread } from '@/features/threads/server'
@@ -13,20 +13,29 @@ export interface Ending {
   reason?: string
 }
 
+/** Tells a turn's model calls, on any server, that it is over. */
+export function turnChannel(turnId: string): string {
+  return `turn:${turnId}`
+}
+
 /** Writes a turn's one `turn_end`, and lets the thread's next message go. A turn that has ended stays as it is. */
 export async function endTurn(
   tx: Transaction,
   turn: Pick<Turn, 'id' | 'threadId'>,
-  ending: Ending,
+  reported: Ending,
   at?: Date,
 ): Promise<void> {
   await lockThread(tx, turn.threadId)
   const [ended] = await tx.db.turn.updateManyAndReturn({
     where: { id: turn.id, state: { in: OPEN_STATES } },
-    data: { state: ending.status },
-    select: { nodeId: true },
+    data: { state: reported.status },
+    select: { nodeId: true, budgetFault: true },
   })
   if (!ended) return
+  const ending: Ending = ended.budgetFault ? { status: 'failed', reason: ended.budgetFault } : reported
+  if (ended.budgetFault)
+    await tx.db.turn.updateMany({ where: { id: turn.id }, data: { state: ending.status } })
+  tx.afterCommit(() => tx.bus.publish(turnChannel(turn.id), 'ended'))
 
   await cancelApprovals(tx, turn.id)
   await appendEvents(tx, turn, [...(await usageEvent(tx, turn.id)), { type: 'turn_end', ...ending }], at)
@@ -38,6 +47,20 @@ export async function endTurn(
   }
   await dispatchNext(tx, turn.threadId)
   announce(tx, 'threads.list', 'threads.get')
+}
+
+/** Ends every open turn that matches, and returns how many. The last of a thread goes first, so that none is started. */
+export async function endTurns(
+  tx: Transaction,
+  where: Prisma.TurnWhereInput,
+  ending: Ending,
+): Promise<number> {
+  const open = await tx.db.turn.findMany({
+    where: { ...where, state: { in: OPEN_STATES } },
+    orderBy: [{ threadId: 'asc' }, { seq: 'desc' }],
+  })
+  for (const turn of open) await endTurn(tx, turn, ending)
+  return open.length
 }
 
 async function usageEvent(tx: Transaction, turnId: string): Promise<EventBody[]> {

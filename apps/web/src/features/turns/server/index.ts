@@ -1,4 +1,7 @@
 export { STRANDED, abandonTurnJob } from './abandon-turn'
-export { endTurn } from './end-turn'
+export { endTurn, endTurns, turnChannel } from './end-turn'
+export { failForBudget } from './fail-for-budget'
 export { restoreTurn } from './restore-turn'
 export { turnsRouter } from './router'
+export { type Receipt, sendMessage } from './send-message'
+export { stopTurn } from './stop-turn'

@@ -20,13 +20,15 @@ export async function restoreTurn(
   if (!isOwnOrigin(tx, id, origin) || (await tx.db.agent.count({ where: { id: agentId, nodeId } })) === 0)
     return
 
+  if ((await tx.db.deletedThread.count({ where: { id: threadId } })) > 0) return
   await lockThread(tx, threadId)
   if ((await tx.db.turn.count({ where: { id } })) > 0) {
     await tx.db.turn.updateMany({ where: { id, state: 'queued' }, data: { state: 'sent', nodeId } })
     return
   }
   if ((await tx.db.thread.count({ where: { id: threadId } })) === 0) {
-    const taken = (await tx.db.thread.count({ where: { agentId, name: origin.threadName } })) > 0
+    const taken =
+      (await tx.db.thread.count({ where: { agentId, name: origin.threadName, ownerId: author.id } })) > 0
     const name = taken ? `${origin.threadName.slice(0, 80)} (${threadId})` : origin.threadName
     await openThread(tx, { id: threadId, agentId, name, ownerId: author.id, firstMessage: text })
   }

@@ -6,17 +6,25 @@ import { storableText } from '@paddock/contracts/storable'
 import type { EventBody } from '@paddock/contracts/thread-events'
 import { isUniqueViolation } from '@paddock/db/errors'
 import { z } from 'zod'
-import { type PlacedAgent, agentStatus, findAgent, nodeOf } from '@/features/agents/server'
-import { OPEN_STATES, appendEvents, claimAttachments } from '@/features/threads/server'
+import { type PlacedAgent, agentStatus, blockOn, findAgent, nodeOf } from '@/features/agents/server'
+import {
+  OPEN_STATES,
+  appendEvents,
+  claimAttachments,
+  findThread,
+  threadNamed,
+} from '@/features/threads/server'
 import { announce } from '@/platform/announce'
 import type { MemberScope } from '@/platform/authz/authorize'
 import { type UserMessage, orderStart } from './dispatch-turn'
-import { openThread } from './open-thread'
+import { openThread, reopenThread } from './open-thread'
 
 export const messageSchema = z.object({
   agent: nameSchema,
-  /** Made if the agent has no thread of this name. Left out: a new thread. */
+  /** The sender's thread of this name, or else a shared one, or else a new private one. Left out: a new thread. */
   thread: labelSchema.optional(),
+  /** In place of `thread`, for one that exists. */
+  threadId: idSchema.optional(),
   text: z.string(),
   /** Ids from `POST /api/attachments`. */
   attachments: z
@@ -42,7 +50,11 @@ export interface Receipt {
 }
 
 /** The one way in for every message. Once this returns, the message is stored and will get its `turn_end`. */
-export async function sendMessage(scope: MemberScope, message: Message): Promise<Receipt> {
+export async function sendMessage(
+  scope: MemberScope,
+  message: Message,
+  { ownThreadOnly = false } = {},
+): Promise<Receipt> {
   if (byteLength(message.text) > LIMITS.messageBytes) {
     throw new PaddockError(
       'too_large',
@@ -52,7 +64,7 @@ export async function sendMessage(scope: MemberScope, message: Message): Promise
   if (!message.text.trim() && message.attachments.length === 0)
     throw new PaddockError('invalid', 'The message is empty.')
   try {
-    return await store(scope, message)
+    return await store(scope, message, ownThreadOnly)
   } catch (error) {
     // A repeat can be refused for many reasons (its attachments are spent, say), and none of them applies to it.
     const earlier =
@@ -62,9 +74,11 @@ export async function sendMessage(scope: MemberScope, message: Message): Promise
   }
 }
 
-async function store(scope: MemberScope, message: Message): Promise<Receipt> {
-  const agent = await findAgent(scope, message.agent)
+async function store(scope: MemberScope, message: Message, ownThreadOnly: boolean): Promise<Receipt> {
+  const agent = await findAgent(scope, message.agent, 'talk')
   const nodeId = nodeOf(agent).id
+  const block = blockOn(scope.plugins, agent)
+  if (block) throw new PaddockError('conflict', describeProblem(block))
   if (agent.wanted === 'stopped') {
     throw new PaddockError(
       'conflict',
@@ -73,10 +87,21 @@ async function store(scope: MemberScope, message: Message): Promise<Receipt> {
   }
   const author = { id: scope.actor.id, name: scope.actor.name }
   const text = storableText(message.text)
-  const name = message.thread ?? randomUUID().slice(0, 8)
+  const known = message.threadId
+    ? await findThread(scope, { id: message.threadId })
+    : message.thread && !ownThreadOnly && (await threadNamed(scope, agent.name, message.thread))
+  if (known && known.agentId !== agent.id)
+    throw new PaddockError('invalid', `That thread is not one of agent ${agent.name}’s.`)
 
   return scope.transact(async (tx) => {
-    const thread = await openThread(tx, { agentId: agent.id, name, ownerId: author.id, firstMessage: text })
+    const thread = known
+      ? await reopenThread(tx, known.id)
+      : await openThread(tx, {
+          agentId: agent.id,
+          name: message.thread ?? randomUUID().slice(0, 8),
+          ownerId: author.id,
+          firstMessage: text,
+        })
     const ahead = await tx.db.turn.count({ where: { threadId: thread.id, state: { in: OPEN_STATES } } })
     if (ahead >= LIMITS.queuedTurnsPerThread) {
       throw new PaddockError(
@@ -87,7 +112,7 @@ async function store(scope: MemberScope, message: Message): Promise<Receipt> {
     const attachments = await claimAttachments(tx, message.attachments, author.id, thread.id)
     const body: UserMessage = { type: 'user_message', text, author, attachments }
     const turn = { id: randomUUID(), threadId: thread.id }
-    const seq = await appendEvents(tx, turn, [body, ...waitingNotice(agent)])
+    const seq = await appendEvents(tx, turn, [body, ...waitingNotice(scope, agent)])
     await tx.db.turn.createMany({
       data: {
         ...turn,
@@ -105,8 +130,8 @@ async function store(scope: MemberScope, message: Message): Promise<Receipt> {
   })
 }
 
-function waitingNotice(agent: PlacedAgent): EventBody[] {
-  const { status, problem } = agentStatus(agent)
+function waitingNotice({ plugins }: MemberScope, agent: PlacedAgent): EventBody[] {
+  const { status, problem } = agentStatus(plugins, agent)
   if (status !== 'offline' || !problem) return []
   return [
     {

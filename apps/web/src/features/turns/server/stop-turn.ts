@@ -1,17 +1,19 @@
+import { findAgent } from '@/features/agents/server'
 import { cancelApprovals } from '@/features/approvals/server'
 import { sendCommand } from '@/features/nodes/server'
 import { OPEN_STATES, type ThreadRef, findThread, lockThread } from '@/features/threads/server'
 import { audit } from '@/platform/audit'
-import type { Scope } from '@/platform/scope'
+import type { MemberScope } from '@/platform/authz/authorize'
 import { endTurn } from './end-turn'
 
 /** Stops a thread's current turn, or the one named. Returns its id, or null if there was nothing to stop. */
 export async function stopTurn(
-  scope: Scope,
+  scope: MemberScope,
   ref: ThreadRef,
   turnId: string | undefined,
 ): Promise<string | null> {
   const thread = await findThread(scope, ref)
+  await findAgent(scope, thread.agent.name, 'talk')
   return scope.transact(async (tx) => {
     await lockThread(tx, thread.id)
     const turn = await tx.db.turn.findFirst({
@@ -20,7 +22,7 @@ export async function stopTurn(
       include: { node: true },
     })
     if (!turn) return null
-    await audit(tx, 'turn.stop', thread.agent, { thread: thread.name, turn: turn.id })
+    await audit(tx, 'turn.stop', thread.agent.name, { thread: thread.id, turn: turn.id })
 
     if (turn.node?.online) {
       // The node writes the end, once the processes are gone. From now on the gateway refuses this turn.

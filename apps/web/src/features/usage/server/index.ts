@@ -1,3 +1,5 @@
-export { recordUsage } from './record-usage'
+export { DAY_MS, dayOf } from './days'
+export { type CallOrigin, type Charge, recordUsage } from './record-usage'
 export { usageRouter } from './router'
+export { usageRoutes } from './routes'
 export { usageOfTurn } from './usage-totals'

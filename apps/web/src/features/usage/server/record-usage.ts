@@ -1,46 +1,56 @@
-import type { CallOutcome, TokenUsage } from '@paddock/contracts/model'
-import { type Agent, Prisma, type Provider, type Turn } from '@paddock/db/client'
+import type { TokenUsage } from '@paddock/contracts/model'
+import type { UsageRecord } from '@paddock/db/client'
 import { announce } from '@/platform/announce'
-import { providerEntry } from '@/platform/plugins'
-import type { Scope } from '@/platform/scope'
+import type { Transaction } from '@/platform/scope'
+import { dayOf } from './days'
 
-const NOTHING: TokenUsage = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 }
+/** Whose a model call is, by the names that they had then. */
+export type CallOrigin = Pick<
+  UsageRecord,
+  'at' | 'agentId' | 'agentName' | 'turnId' | 'userId' | 'providerName' | 'model'
+>
 
-export type MeteredTurn = Pick<Turn, 'id' | 'authorId'> & { agent: Agent & { provider: Provider } }
-
-/** Cached input is charged as input, since a provider has one input price. Null means unknown, never free. */
-function costOf({ priceIn, priceOut }: Provider, { status, usage }: CallOutcome): Prisma.Decimal | null {
-  if (priceIn === null || priceOut === null) return null
-  if (!usage) return status >= 400 ? new Prisma.Decimal(0) : null
-  const input = new Prisma.Decimal(priceIn).times(
-    usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens,
-  )
-  return input.plus(new Prisma.Decimal(priceOut).times(usage.outputTokens)).dividedBy(1_000_000)
+export interface Charge extends Pick<UsageRecord, 'status' | 'durationMs' | 'assumed'> {
+  tokens: TokenUsage
+  /** Null means unknown, never free. */
+  costUsd: number | null
 }
 
+/** Stores a call and adds it to its day's sums, which is all that pages and caps read. Safe to repeat. */
 export async function recordUsage(
-  scope: Scope,
-  turn: MeteredTurn,
-  outcome: CallOutcome,
-  at: Date,
+  tx: Transaction,
+  id: string,
+  origin: CallOrigin,
+  { tokens, ...charge }: Charge,
 ): Promise<void> {
-  const { agent } = turn
-  const { scripted } = providerEntry(scope.plugins, agent.provider.kind).manifest
-  await scope.db.usageRecord.createMany({
+  const { teamId } = tx
+  const { at, agentId, agentName, turnId, userId, providerName, model } = origin
+  const costUsd = charge.costUsd?.toFixed(9) ?? null
+  const agent = { agentId, agentName, providerName, model }
+  const { count } = await tx.db.usageRecord.createMany({
+    data: { id, teamId, at, turnId, userId, ...agent, ...tokens, ...charge, costUsd },
+    skipDuplicates: true,
+  })
+  if (count === 0) return
+
+  const day = dayOf(at)
+  const sums = [
+    { teamId, day, grain: 'detail', userId, ...agent },
+    { teamId, day, grain: 'agent', userId: '', ...agent },
+    { teamId, day, grain: 'member', userId, agentId: '', agentName: '', providerName: '', model: '' },
+  ] as const
+  await tx.db.usageDay.createMany({ data: [...sums], skipDuplicates: true })
+  await tx.db.usageDay.updateMany({
+    where: { OR: [...sums] },
     data: {
-      teamId: scope.teamId,
-      at,
-      agentId: agent.id,
-      agentName: agent.name,
-      turnId: turn.id,
-      userId: turn.authorId,
-      providerName: agent.provider.name,
-      model: outcome.model,
-      status: outcome.status,
-      ...(outcome.usage ?? NOTHING),
-      costUsd: scripted ? 0 : costOf(agent.provider, outcome),
-      durationMs: outcome.durationMs,
+      calls: { increment: 1 },
+      unpricedCalls: { increment: costUsd === null ? 1 : 0 },
+      inputTokens: { increment: tokens.inputTokens },
+      outputTokens: { increment: tokens.outputTokens },
+      cacheReadTokens: { increment: tokens.cacheReadTokens },
+      cacheWriteTokens: { increment: tokens.cacheWriteTokens },
+      costUsd: { increment: costUsd ?? 0 },
     },
   })
-  announce(scope, 'usage')
+  announce(tx, 'usage', 'budgets')
 }

@@ -1,35 +1,29 @@
 import { z } from 'zod'
-import { pageSchema, olderThan, toPage } from '@/platform/db/page'
+import { pageSchema } from '@/platform/db/page'
 import { procedure, router } from '@/platform/trpc'
-import { usageSince } from './usage-totals'
+import { listCalls } from './list-calls'
+import { reportUsage, summarizeUsage } from './report-usage'
+import { selectUsage, usageFilterSchema } from './usage-filter'
+
+const ALL_DAYS = 3660
 
 export const usageRouter = router({
+  /** The last 30 days unless told otherwise, by agent, provider and model together. */
   summary: procedure('usage.read')
-    .input(z.object({ days: z.int().min(1).max(3660).default(30) }))
-    .query(({ ctx, input }) => usageSince(ctx.scope, new Date(Date.now() - input.days * 86_400_000))),
+    .input(usageFilterSchema)
+    .query(async ({ ctx: { scope }, input }) => summarizeUsage(scope, await selectUsage(scope, input))),
+
+  /** The same period by one dimension, and day by day for a chart. */
+  report: procedure('usage.read')
+    .input(usageFilterSchema.extend({ by: z.enum(['agent', 'member', 'model']).default('agent') }))
+    .query(async ({ ctx: { scope }, input }) =>
+      reportUsage(scope, await selectUsage(scope, input), input.by),
+    ),
 
   /** Each model call, newest first. */
   calls: procedure('usage.read')
-    .input(pageSchema)
-    .query(async ({ ctx, input: { limit, cursor } }) => {
-      const rows = await ctx.scope.db.usageRecord.findMany({
-        where: olderThan(cursor, 'at'),
-        orderBy: [{ at: 'desc' }, { id: 'desc' }],
-        take: limit + 1,
-        omit: { teamId: true, agentId: true, userId: true },
-      })
-      return toPage(
-        rows,
-        limit,
-        ({ at }) => at,
-        ({ at, agentName, providerName, turnId, costUsd, ...rest }) => ({
-          ...rest,
-          at: at.toISOString(),
-          agent: agentName,
-          provider: providerName,
-          turn: turnId,
-          costUsd: costUsd?.toNumber() ?? null,
-        }),
-      )
-    }),
+    .input(pageSchema.extend(usageFilterSchema.shape))
+    .query(async ({ ctx: { scope }, input }) =>
+      listCalls(scope, await selectUsage(scope, input, ALL_DAYS), input),
+    ),
 })

@@ -10,61 +10,35 @@ export interface UsageTotals extends TokenUsage {
   unpricedCalls: number
 }
 
-export interface UsageLine extends UsageTotals {
-  agent: string
-  provider: string
-  model: string
-}
-
-const TOTALS = {
-  _sum: {
-    inputTokens: true,
-    outputTokens: true,
-    cacheReadTokens: true,
-    cacheWriteTokens: true,
-    costUsd: true,
-  },
-  _count: { _all: true, costUsd: true },
+const TOKENS_AND_COST = {
+  inputTokens: true,
+  outputTokens: true,
+  cacheReadTokens: true,
+  cacheWriteTokens: true,
+  costUsd: true,
 } as const
 
-function totalsOf({
-  _sum: sum,
-  _count: count,
-}: Prisma.GetUsageRecordAggregateType<typeof TOTALS>): UsageTotals {
+export const DAY_SUMS = { ...TOKENS_AND_COST, calls: true, unpricedCalls: true } as const
+
+export function totalsOf(sum: Prisma.UsageDaySumAggregateOutputType): UsageTotals {
+  const calls = sum.calls ?? 0
+  const unpricedCalls = sum.unpricedCalls ?? 0
   return {
-    calls: count._all,
+    calls,
     inputTokens: sum.inputTokens ?? 0,
     outputTokens: sum.outputTokens ?? 0,
     cacheReadTokens: sum.cacheReadTokens ?? 0,
     cacheWriteTokens: sum.cacheWriteTokens ?? 0,
-    costUsd: sum.costUsd?.toNumber() ?? null,
-    unpricedCalls: count._all - count.costUsd,
+    costUsd: calls > unpricedCalls ? (sum.costUsd?.toNumber() ?? null) : null,
+    unpricedCalls,
   }
 }
 
 export async function usageOfTurn({ db }: Scope, turnId: string): Promise<UsageTotals> {
-  return totalsOf(await db.usageRecord.aggregate({ where: { turnId }, ...TOTALS }))
-}
-
-export async function usageSince(
-  { db }: Scope,
-  since: Date,
-): Promise<{ total: UsageTotals; lines: UsageLine[] }> {
-  const where = { at: { gte: since } }
-  const total = await db.usageRecord.aggregate({ where, ...TOTALS })
-  const groups = await db.usageRecord.groupBy({
-    by: ['agentName', 'providerName', 'model'],
-    where,
-    orderBy: [{ agentName: 'asc' }, { model: 'asc' }],
-    ...TOTALS,
+  const { _sum: sum, _count: count } = await db.usageRecord.aggregate({
+    where: { turnId },
+    _sum: TOKENS_AND_COST,
+    _count: { _all: true, costUsd: true },
   })
-  return {
-    total: totalsOf(total),
-    lines: groups.map((group) => ({
-      agent: group.agentName,
-      provider: group.providerName,
-      model: group.model,
-      ...totalsOf(group),
-    })),
-  }
+  return totalsOf({ ...sum, calls: count._all, unpricedCalls: count._all - count.costUsd })
 }

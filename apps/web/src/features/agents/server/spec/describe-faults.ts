@@ -8,7 +8,7 @@ const MAX_FAULTS = 20
 /** The keys of each table. The top of the file is the table ''. */
 const KNOWN_KEYS = new Map<string, string[]>([['', Object.keys(agentSpecSchema.shape)]])
 for (const [table, schema] of Object.entries(agentSpecSchema.shape)) {
-  const inner = schema instanceof z.ZodPrefault ? schema.unwrap() : schema
+  const inner = schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional ? schema.unwrap() : schema
   if (inner instanceof z.ZodObject) KNOWN_KEYS.set(table, Object.keys(inner.shape))
 }
 

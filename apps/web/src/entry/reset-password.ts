@@ -1,17 +1,17 @@
-import { issueOwnerReset } from '@/features/setup/server'
+import { type ResetRequest, issueReset } from '@/features/setup/server'
 import { type Placement, readSettings } from '@/platform/config'
 import { openDatabase } from '@/platform/db/open-database'
 import { createLog } from '@/platform/log'
 
-/** `paddock admin reset-owner`. It works whether or not the server is running. */
-export async function resetOwner(
+/** `paddock admin reset-owner` and `reset-password`. They work whether or not the server is running. */
+export async function resetPassword(
   place: Pick<Placement, 'home' | 'packageRoot'>,
-  email?: string,
+  request: ResetRequest,
 ): Promise<{ email: string; url: string }> {
   const settings = readSettings(process.env)
   const { db, close } = await openDatabase({ ...place, settings }, createLog('error'), { share: true })
   try {
-    const reset = await issueOwnerReset(db, email)
+    const reset = await issueReset(db, request)
     const { publicUrl } = await db.installation.findFirstOrThrow()
     return { email: reset.email, url: (settings.PADDOCK_PUBLIC_URL ?? publicUrl) + reset.path }
   } finally {

@@ -1,0 +1,102 @@
+import type { AgentSpec } from '@paddock/contracts/agent-spec'
+import type { Problem } from '@paddock/contracts/errors'
+import { CAPABILITIES } from '@paddock/contracts/protocol/capabilities'
+import { secretReferences } from '@paddock/contracts/secrets'
+import { nodeCan } from '@/features/nodes/server'
+import { haltOf } from '@/features/teams/server'
+import { holds } from '@/platform/authz/grants'
+import type { Plugins } from '@/platform/plugins'
+import { type PlacedAgent, specOf } from './find-agent'
+import { policyFaults } from './policy'
+
+export const EMERGENCY_STOP = 'emergency_stop'
+
+/** The paths on the node that a spec names, by key. */
+export function hostPathsOf({ folder, files, git }: AgentSpec): { key: string; path: string }[] {
+  return [
+    ...(folder ? [{ key: 'folder', path: folder }] : []),
+    ...files.read.map((path) => ({ key: 'files.read', path })),
+    ...files.write.map((path) => ({ key: 'files.write', path })),
+    ...(git.repo && /^(?:file:|\/|~)/i.test(git.repo) ? [{ key: 'git.repo', path: git.repo }] : []),
+  ]
+}
+
+/**
+ * Why the server does not let an agent run, whatever is wanted of it. An agent has the rights of its owner
+ * at every moment, so withdrawing a share stops the agents that relied on it.
+ */
+export function blockOn(plugins: Plugins, agent: PlacedAgent): Problem | null {
+  const spec = specOf(agent)
+  return (
+    emergencyStop(agent) ??
+    lostRight(agent, spec) ??
+    oldNode(agent, spec) ??
+    unsandboxed(plugins, agent, spec)
+  )
+}
+
+function emergencyStop(agent: PlacedAgent): Problem | null {
+  const { team, node } = agent
+  const places = [
+    { halt: haltOf(team), what: 'the whole team', command: 'paddock team resume' },
+    { halt: node && haltOf(node), what: `node ${node?.name}`, command: `paddock node resume ${node?.name}` },
+    { halt: haltOf(agent), what: `agent ${agent.name}`, command: `paddock agent resume ${agent.name}` },
+  ]
+  const { halt, what, command } = places.find((place) => place.halt) ?? {}
+  if (!halt) return null
+  return {
+    code: EMERGENCY_STOP,
+    cause: `${halt.by} set an emergency stop on ${what}${halt.reason ? ` (${halt.reason})` : ''}.`,
+    cure: halt.byAdmin ? 'An admin can lift it:' : 'They or an admin can lift it:',
+    command,
+  }
+}
+
+function lostRight({ ownerId, node, provider, secrets }: PlacedAgent, spec: AgentSpec): Problem | null {
+  const needed = [
+    ...(node ? [{ kind: 'node', thing: node }] : []),
+    { kind: 'provider', thing: provider },
+    ...secrets.map(({ secret }) => ({ kind: 'secret', thing: secret })),
+  ]
+  const lost = needed.find(({ thing }) => !holds(thing, ownerId, 'use'))
+  if (lost) {
+    return {
+      code: 'not_shared',
+      cause: `The ${lost.kind} ${lost.thing.name} is not shared with this agent’s owner.`,
+      cure: `Change the spec, or have the ${lost.kind}’s owner share it:`,
+      command: `paddock ${lost.kind} share ${lost.thing.name} --with EMAIL`,
+    }
+  }
+
+  const usable = new Set(secrets.flatMap(({ secret }) => (secret.sealedValue ? secret.name : [])))
+  const empty = secretReferences(spec).find(({ name }) => !usable.has(name))
+  if (!empty) return null
+  return {
+    code: 'secret_missing',
+    cause: `The secret ${empty.name} has no value for this agent.`,
+    cure: 'Set it, and apply the spec again:',
+    command: `paddock secret set ${empty.name}`,
+  }
+}
+
+/** A node that does not know a restriction would run the agent without it. */
+function oldNode({ node, ownerId, secrets }: PlacedAgent, spec: AgentSpec): Problem | null {
+  if (!node) return null
+  const borrowsFolders = ownerId !== node.ownerId && hostPathsOf(spec).length > 0
+  const unknown =
+    (secrets.length > 0 && !nodeCan(node, CAPABILITIES.secrets) && 'secrets') ||
+    (borrowsFolders && !nodeCan(node, CAPABILITIES.folderRights) && 'who may use its folders')
+  if (!unknown) return null
+  return {
+    code: 'node_too_old',
+    cause: `Node ${node.name} is too old to know about ${unknown}.`,
+    cure: 'Install the node again from the server.',
+  }
+}
+
+/** The rest of a policy narrows a spec. A harness cannot be narrowed. */
+function unsandboxed({ harnesses }: Plugins, { team }: PlacedAgent, spec: AgentSpec): Problem | null {
+  const harness = harnesses.find(({ name }) => name === spec.harness)
+  const fault = policyFaults(spec, harness, team).find(({ path }) => path === 'harness')
+  return fault ? { code: 'policy', cause: fault.message, cure: 'Change harness in the spec.' } : null
+}

@@ -1,0 +1,31 @@
+import { announce } from '@/platform/announce'
+import { audit } from '@/platform/audit'
+import type { Job } from '@/platform/jobs/job'
+import { systemScope } from '@/platform/scope'
+
+export const PRUNE_AUDIT = 'prune-audit'
+/** Small enough not to hold up the embedded database's one connection. */
+const BATCH = 10_000
+
+/** Deletes a team's entries that are past its retention, and notes that it did. */
+export const pruneAuditJob: Job = {
+  name: PRUNE_AUDIT,
+  everyMs: 6 * 3_600_000,
+  due: async ({ db }) =>
+    (await db.team.findMany({ where: { auditDays: { not: null } } })).map(({ id }) => id),
+  async run(platform, teamId) {
+    const scope = systemScope(platform, teamId)
+    for (let count = BATCH; count === BATCH;) {
+      count = await scope.transact(async (tx) => {
+        const { name, auditDays } = await tx.db.team.findFirstOrThrow()
+        if (auditDays === null) return 0
+        const before = new Date(Date.now() - auditDays * 86_400_000)
+        const pruned = await tx.db.auditEntry.deleteMany({ where: { at: { lt: before } }, limit: BATCH })
+        if (pruned.count === 0) return 0
+        await audit(tx, 'audit.prune', name, { entries: pruned.count, before: before.toISOString() })
+        announce(tx, 'audit')
+        return pruned.count
+      })
+    }
+  },
+}

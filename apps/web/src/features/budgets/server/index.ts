@@ -1,0 +1,8 @@
+export { boundInput, recallCounted } from './bound-input'
+export { chargeLostCallJob, keepReserved } from './lost-calls'
+export { findMeteredTurn } from './metered-turn'
+export { reserveCall } from './reserve-call'
+export { budgetsRouter } from './router'
+export { budgetRoutes } from './routes'
+export { settleCall, settleNodeCall } from './settle-call'
+export { cappedPayers } from './standing'

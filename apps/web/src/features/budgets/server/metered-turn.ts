@@ -1,0 +1,37 @@
+import { PaddockError, describeProblem } from '@paddock/contracts/errors'
+import type { Turn } from '@paddock/db/client'
+import { type PlacedAgent, WITH_PLACEMENT, blockOn } from '@/features/agents/server'
+import type { NodeScope } from '@/features/nodes/server'
+import type { CallOrigin } from '@/features/usage/server'
+
+export type MeteredTurn = Turn & { agent: PlacedAgent }
+
+/** The turn for which a node may call a model now. */
+export async function findMeteredTurn(
+  { db, actor, plugins }: NodeScope,
+  turnId: string,
+): Promise<MeteredTurn> {
+  const turn = await db.turn.findUnique({
+    // `sent` too: a harness's first call can overtake the event that says its turn has started.
+    where: { id: turnId, nodeId: actor.id, state: { in: ['sent', 'running'] }, stopRequestedAt: null },
+    include: { agent: { include: WITH_PLACEMENT } },
+  })
+  if (turn?.agent.nodeId !== actor.id || turn.agent.wanted !== 'running') {
+    throw new PaddockError('forbidden', 'Models can be called only during a turn, and this one has ended.')
+  }
+  const block = blockOn(plugins, turn.agent)
+  if (block) throw new PaddockError('forbidden', describeProblem(block))
+  return turn
+}
+
+export function originOf({ id, authorId, agent }: MeteredTurn, model: string, at: Date): CallOrigin {
+  return {
+    at,
+    agentId: agent.id,
+    agentName: agent.name,
+    turnId: id,
+    userId: authorId,
+    providerName: agent.provider.name,
+    model,
+  }
+}

@@ -1,0 +1,37 @@
+import { PaddockError } from '@paddock/contracts/errors'
+import { LIMITS } from '@paddock/contracts/limits'
+import { idSchema } from '@paddock/contracts/names'
+import { NODE_PATHS } from '@paddock/contracts/protocol/handshake'
+import { type ReserveReply, reserveRequestSchema } from '@paddock/contracts/protocol/reserve'
+import { nodeRoute } from '@/features/nodes/server'
+import { limitedJson } from '@/platform/http/limited-body'
+import type { Route } from '@/platform/http/routes'
+import { boundInput } from './bound-input'
+import { findMeteredTurn } from './metered-turn'
+import { reserveCall } from './reserve-call'
+import { cappedPayers } from './standing'
+
+export const budgetRoutes: Route[] = [
+  nodeRoute('POST', `${NODE_PATHS.reserve}/:turn`, async (c, scope) => {
+    const turn = await findMeteredTurn(scope, idSchema.parse(c.req.param('turn')))
+    const { agent, authorId } = turn
+    if (!agent.provider.onNode)
+      throw new PaddockError(
+        'forbidden',
+        `Provider ${agent.provider.name} is called by the server, not by a node.`,
+      )
+
+    const { model, outputTokens, input } = reserveRequestSchema.parse(
+      await limitedJson(c, LIMITS.requestBytes),
+    )
+    const capped = (await cappedPayers(scope, agent.team, agent, authorId)).length > 0
+    const request = {
+      model,
+      outputTokens,
+      inputTokens: boundInput(input.pieces, []),
+      longCache: input.longCache,
+      capped,
+    }
+    return c.json((await reserveCall(scope, turn, request, c.req.raw.signal)) satisfies ReserveReply)
+  }),
+]

@@ -1,0 +1,29 @@
+import type { CallOutcome } from '@paddock/contracts/model'
+import { NO_TOKENS } from '@paddock/plugin-kit/wire/token-counts'
+import { type Price, costOf } from '@/features/providers/server'
+import type { Charge } from '@/features/usage/server'
+
+/** What was agreed when a call was let go. */
+export interface Terms {
+  price: Price | null
+  /** Null under no cap. */
+  reserved: { usd: number; outputTokens: number } | null
+  /** Set when a cap chose the output limit: what to tell the thread if the reply runs into it. */
+  ifCut: string | null
+  /** Its node makes the call, so no server keeps its reservation alive. */
+  onNode: boolean
+}
+
+/** What a call is charged. Under a cap, whatever was never learnt is taken to be the most that it could be. */
+export function chargeFor(
+  { price, reserved }: Terms,
+  { status, usage, partial, durationMs }: Omit<CallOutcome, 'model'>,
+): Charge {
+  const charge = { status, durationMs, tokens: usage ?? NO_TOKENS, assumed: false }
+  if (!price) return { ...charge, costUsd: null }
+  if (!usage && status >= 400) return { ...charge, costUsd: 0 }
+  if (!usage) return { ...charge, costUsd: reserved?.usd ?? null, assumed: reserved !== null }
+  if (!partial || !reserved) return { ...charge, costUsd: costOf(price, usage) }
+  const outputTokens = Math.max(usage.outputTokens, reserved.outputTokens)
+  return { ...charge, costUsd: costOf(price, { ...usage, outputTokens }), assumed: true }
+}

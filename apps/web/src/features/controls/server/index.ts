@@ -1,0 +1,1 @@
+export { haltsRouter, setPolicyRouter } from './router'

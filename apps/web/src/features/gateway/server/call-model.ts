@@ -1,0 +1,83 @@
+import { PaddockError } from '@paddock/contracts/errors'
+import { LIMITS } from '@paddock/contracts/limits'
+import type { CallOutcome } from '@paddock/contracts/model'
+import { specOf, underPolicy } from '@/features/agents/server'
+import {
+  boundInput,
+  cappedPayers,
+  findMeteredTurn,
+  keepReserved,
+  recallCounted,
+  reserveCall,
+  settleCall,
+} from '@/features/budgets/server'
+import type { NodeScope } from '@/features/nodes/server'
+import { accessTo, inputTokensOf } from '@/features/providers/server'
+import { turnChannel } from '@/features/turns/server'
+import { limitedText } from '@/platform/http/limited-body'
+import type { RouteContext } from '@/platform/http/routes'
+import { loadProvider } from '@/platform/plugins'
+
+/** The only place where a provider's key meets a harness's request. */
+export async function callModel(
+  c: RouteContext,
+  scope: NodeScope,
+  turnId: string,
+  path: string,
+): Promise<Response> {
+  const signal = await untilTurnEnds(c, scope, turnId)
+  const turn = await findMeteredTurn(scope, turnId)
+  const { agent } = turn
+  const { provider, team } = agent
+  if (provider.onNode)
+    throw new PaddockError('forbidden', `Provider ${provider.name} is called by its node, not by the server.`)
+
+  const { model } = underPolicy(specOf(agent), team)
+  const isCapped = (await cappedPayers(scope, team, agent, turn.authorId)).length > 0
+  const body = await limitedText(c, LIMITS.modelCallBytes, 'A model call')
+  const call = (await loadProvider(scope.plugins, provider.kind)).admit(
+    { method: c.req.method, path, headers: c.req.raw.headers, body },
+    // A provider's own tools can read any amount, so a call that has them has no worst case to reserve.
+    { models: [model.name], providerTools: model.provider_tools && !isCapped, listPriceOnly: isCapped },
+  )
+  const access = accessTo(scope, provider)
+
+  const input = isCapped ? call.measure() : null
+  const counted = input && (await recallCounted(scope.bus, `${turn.threadId} ${provider.id} ${call.model}`))
+  const request = {
+    model: call.model,
+    outputTokens: call.requestedOutputTokens,
+    inputTokens: input && boundInput(input.pieces, counted?.earlier ?? []),
+    longCache: input?.longCache ?? body.includes('"ttl":"1h"'),
+    capped: input !== null,
+  }
+  const { reservationId, maxOutputTokens } = await reserveCall(scope, turn, request, signal)
+  const release = keepReserved(scope, reservationId)
+
+  async function settle(outcome: CallOutcome): Promise<void> {
+    release()
+    const tokens = outcome.usage && !outcome.partial ? inputTokensOf(outcome.usage) : 0
+    if (input && tokens > 0) counted?.add({ hashes: input.pieces.map(({ hash }) => hash), tokens })
+    await settleCall(scope, reservationId, outcome).catch((err: unknown) => {
+      scope.log.error(
+        { err, turn: turn.id, outcome },
+        'A model call could not be settled, and will be charged as lost',
+      )
+    })
+  }
+  return call.send({ access, maxOutputTokens, signal, settle })
+}
+
+/** Aborts when the node hangs up, and when the server ends the turn: that must not depend on the node obeying. */
+async function untilTurnEnds(c: RouteContext, { bus }: NodeScope, turnId: string): Promise<AbortSignal> {
+  const ended = new AbortController()
+  const { outgoing } = c.env
+  const unsubscribe = await bus.subscribe(turnChannel(turnId), (message) => message && ended.abort())
+  const close = (): void => {
+    unsubscribe()
+    if (!outgoing.writableFinished) ended.abort()
+  }
+  if (outgoing.closed) close()
+  else outgoing.once('close', close)
+  return ended.signal
+}

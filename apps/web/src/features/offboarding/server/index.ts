@@ -1,0 +1,1 @@
+export { offboardingRouter } from './router'

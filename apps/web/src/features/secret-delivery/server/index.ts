@@ -1,0 +1,3 @@
+export { recordSecretUse } from './record-use'
+export { secretRoutes } from './release-secrets'
+export { setSecretRouter } from './router'

@@ -1,0 +1,1 @@
+export { singleSignOn, ssoRouter } from './single-sign-on'

@@ -1,0 +1,20 @@
+export { joinTeam, spendInvitation } from './accept-invitation'
+export { OPEN_INVITATION } from './invitations'
+export { pruneTeamsJob } from './jobs'
+export { lockTeam } from './lock-team'
+export { invitationRouter, membersRouter } from './members-router'
+export {
+  type AccessView,
+  type AccessViewer,
+  type Teammate,
+  accessViewer,
+  adminsOf,
+  describePerson,
+  findMember,
+  notYours,
+  peopleOf,
+} from './people'
+export { teamsRouter } from './router'
+export { releaseRole } from './set-role'
+export { type Halt, type TeamPolicy, haltOf } from './team-view'
+export { tokensRouter } from './tokens-router'

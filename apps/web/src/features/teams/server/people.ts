@@ -1,0 +1,94 @@
+import { RIGHTS, type Right, type Shareable, WHOLE_TEAM } from '@paddock/contracts/access'
+import { PaddockError } from '@paddock/contracts/errors'
+import type { Member, User } from '@paddock/db/client'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { type Owned, granteesOf, holds } from '@/platform/authz/grants'
+import { type Permission, isPermitted } from '@/platform/authz/permissions'
+import type { Scope } from '@/platform/scope'
+
+export interface Teammate {
+  id: string
+  name: string
+  email: string
+}
+
+const FORMER_MEMBER = { name: 'A former member', email: '' }
+
+/** Names people by id, from one query. */
+export async function peopleOf({ db }: Scope): Promise<(userId: string) => Teammate> {
+  const members = await db.member.findMany({
+    select: { user: { select: { id: true, name: true, email: true } } },
+  })
+  const people = new Map(members.map(({ user }) => [user.id, user]))
+  return (id) => people.get(id) ?? { id, ...FORMER_MEMBER }
+}
+
+export async function findMember({ db }: Scope, email: string): Promise<Member & { user: User }> {
+  const member = await db.member.findFirst({ where: { user: { email } }, include: { user: true } })
+  if (member) return member
+  throw new PaddockError('not_found', `${email} is not in this team. \`paddock member list\` shows who is.`)
+}
+
+/** Owners first. */
+export async function adminsOf({ db }: Scope): Promise<Teammate[]> {
+  const admins = await db.member.findMany({
+    where: { role: { in: ['owner', 'admin'] } },
+    orderBy: [{ role: 'asc' }, { createdAt: 'asc' }],
+    select: { user: { select: { id: true, name: true, email: true } } },
+  })
+  return admins.map(({ user }) => user)
+}
+
+export function describePerson({ name, email }: Teammate): string {
+  return email ? `${name} (${email})` : name
+}
+
+/** Whose a thing is, who else has it, and what the caller can do with it. */
+export interface AccessView {
+  owner: Teammate
+  mine: boolean
+  /** What the caller's grants and role together allow. */
+  rights: Right[]
+  /** `with` is an email, or `team`. */
+  shares: { with: string; name: string; rights: Right[] }[]
+}
+
+const PERMISSION_FOR: Record<Right, Permission> = {
+  view: 'agent.read',
+  talk: 'agent.talk',
+  approve: 'agent.approve',
+  configure: 'agent.configure',
+  use: 'agent.configure',
+}
+
+export type AccessViewer = (kind: Shareable, thing: Owned) => AccessView
+
+export async function accessViewer(scope: MemberScope): Promise<AccessViewer> {
+  const { actor } = scope
+  const personOf = await peopleOf(scope)
+  return (kind, thing) => {
+    const all: readonly Right[] = RIGHTS[kind]
+    return {
+      owner: personOf(thing.ownerId),
+      mine: thing.ownerId === actor.id,
+      rights: all.filter(
+        (right) => holds(thing, actor.id, right) && isPermitted(actor, PERMISSION_FOR[right]),
+      ),
+      shares: granteesOf(thing.grants).map((who) => {
+        const { email, name } =
+          who === WHOLE_TEAM ? { email: who, name: 'Everyone in the team' } : personOf(who)
+        return { with: email, name, rights: all.filter((right) => thing.grants.includes(`${right}:${who}`)) }
+      }),
+    }
+  }
+}
+
+/** A refusal that says whom to ask. `doing` follows "may not". */
+export async function notYours(
+  scope: Scope,
+  { ownerId }: { ownerId: string },
+  doing: string,
+): Promise<PaddockError> {
+  const owner = describePerson((await peopleOf(scope))(ownerId))
+  return new PaddockError('forbidden', `You may not ${doing}. Ask its owner, ${owner}.`)
+}

@@ -1,0 +1,44 @@
+import type { Role, Team } from '@paddock/db/client'
+import { fromJson } from '@/platform/db/json'
+import type { Scope } from '@/platform/scope'
+
+/** An emergency stop, on a team, a node or an agent. */
+export interface Halt {
+  by: string
+  /** Only an admin may lift it. */
+  byAdmin: boolean
+  at: string
+  reason: string | null
+}
+
+export function haltOf({ halt }: Pick<Team, 'halt'>): Halt | null {
+  return fromJson<Halt | null>(halt)
+}
+
+/** What no spec in the team can loosen. */
+export type TeamPolicy = Pick<Team, 'requireApproval' | 'restrictNetwork' | 'requireSandbox'>
+
+export interface TeamView {
+  id: string
+  name: string
+  policy: TeamPolicy
+  halt: Halt | null
+  auditDays: number | null
+  /** The role in which a newcomer from one of `ssoDomains` joins. Null: by invitation only. */
+  ssoRole: Role | null
+  ssoDomains: string[]
+}
+
+export async function viewTeam({ db, config }: Scope): Promise<TeamView> {
+  const team = await db.team.findFirstOrThrow()
+  const { id, name, requireApproval, restrictNetwork, requireSandbox, auditDays, ssoRole } = team
+  return {
+    id,
+    name,
+    policy: { requireApproval, restrictNetwork, requireSandbox },
+    halt: haltOf(team),
+    auditDays,
+    ssoRole,
+    ssoDomains: config.settings.PADDOCK_SSO_DOMAINS,
+  }
+}

@@ -1,0 +1,51 @@
+import { type Teammate, peopleOf } from '@/features/teams/server'
+import type { MemberScope } from '@/platform/authz/authorize'
+import { holds } from '@/platform/authz/grants'
+import { isPermitted } from '@/platform/authz/permissions'
+import type { FoundThread } from './find-thread'
+
+export interface ThreadView {
+  id: string
+  agent: string
+  name: string
+  title: string
+  /** `waiting`: a message has not been started yet. `asking`: the turn waits for an approval. */
+  activity: 'idle' | 'waiting' | 'working' | 'asking'
+  owner: Teammate
+  /** Only its owner may rename, share or delete it. */
+  mine: boolean
+  /** Open to everyone who may see the agent. */
+  shared: boolean
+  canTalk: boolean
+  canApprove: boolean
+  lastSeq: number
+  updatedAt: string
+}
+
+function activityOf({ turns, approvals }: FoundThread): ThreadView['activity'] {
+  if (approvals.length > 0) return 'asking'
+  if (turns.some(({ state }) => state === 'running')) return 'working'
+  return turns.length > 0 ? 'waiting' : 'idle'
+}
+
+export async function threadViewer(scope: MemberScope): Promise<(thread: FoundThread) => ThreadView> {
+  const { actor } = scope
+  const personOf = await peopleOf(scope)
+  return (thread) => {
+    const { id, agent, name, title, ownerId, shared, lastSeq, updatedAt } = thread
+    return {
+      id,
+      agent: agent.name,
+      name,
+      title,
+      activity: activityOf(thread),
+      owner: personOf(ownerId),
+      mine: ownerId === actor.id,
+      shared,
+      canTalk: holds(agent, actor.id, 'talk') && isPermitted(actor, 'agent.talk'),
+      canApprove: holds(agent, actor.id, 'approve') && isPermitted(actor, 'agent.approve'),
+      lastSeq,
+      updatedAt: updatedAt.toISOString(),
+    }
+  }
+}

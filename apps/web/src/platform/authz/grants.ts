@@ -1,0 +1,48 @@
+import { type Right, WHOLE_TEAM } from '@paddock/contracts/access'
+import type { MemberActor } from './actors'
+import { isPermitted } from './permissions'
+
+/** A thing that is private to its owner, but for its grants: `right:user id` and `right:team`. */
+export interface Owned {
+  ownerId: string
+  grants: string[]
+}
+
+interface HeldFilter {
+  OR?: [{ ownerId: string }, { grants: { hasSome: string[] } }]
+}
+
+const grantsFor = (userId: string, right: Right): string[] => [`${right}:${userId}`, `${right}:${WHOLE_TEAM}`]
+
+export function holds({ ownerId, grants }: Owned, userId: string, right: Right): boolean {
+  return ownerId === userId || grantsFor(userId, right).some((grant) => grants.includes(grant))
+}
+
+/** `holds`, as a filter. */
+export function heldBy(userId: string, right: Right): HeldFilter {
+  return { OR: [{ ownerId: userId }, { grants: { hasSome: grantsFor(userId, right) } }] }
+}
+
+/** Admins see that a private thing exists, and may stop or remove it. They get no right to it. */
+export function oversees(actor: MemberActor): boolean {
+  return isPermitted(actor, 'team.oversee')
+}
+
+/** A filter for the things that a member knows of. To them, any other is "not found". */
+export function knownTo(actor: MemberActor): HeldFilter {
+  return oversees(actor) ? {} : heldBy(actor.id, 'view')
+}
+
+/** The grants, with exactly these rights for `who`: a user's id, or the whole team. */
+export function withRights(grants: string[], who: string, rights: readonly Right[]): string[] {
+  const given = rights.length > 0 ? new Set(['view', ...rights]) : []
+  return [
+    ...grants.filter((grant) => !grant.endsWith(`:${who}`)),
+    ...[...given].map((right) => `${right}:${who}`),
+  ]
+}
+
+/** Everyone that the grants name. */
+export function granteesOf(grants: string[]): string[] {
+  return [...new Set(grants.map((grant) => grant.slice(grant.indexOf(':') + 1)))]
+}
