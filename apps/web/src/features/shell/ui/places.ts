@@ -3,11 +3,14 @@ import {
   ChartColumn,
   House,
   KeyRound,
+  LockKeyhole,
   type LucideIcon,
   MessageSquare,
   ScrollText,
   Server,
   ShieldCheck,
+  Users,
+  Wallet,
 } from 'lucide-react'
 import type { Permission } from '@/client/views'
 
@@ -31,9 +34,14 @@ export const PLACES: Place[][] = [
     { title: 'Agents', href: '/agents', icon: Bot, needs: 'agent.read', also: '/new/agent' },
     { title: 'Nodes', href: '/nodes', icon: Server, needs: 'node.read' },
     { title: 'Providers', href: '/providers', icon: KeyRound, needs: 'provider.read' },
+    { title: 'Secrets', href: '/secrets', icon: LockKeyhole, needs: 'secret.read' },
   ],
   [
     { title: 'Usage', href: '/usage', icon: ChartColumn, needs: 'usage.read' },
+    { title: 'Budgets', href: '/budgets', icon: Wallet, needs: 'usage.read' },
+  ],
+  [
+    { title: 'Team', href: '/team', icon: Users, needs: 'team.read' },
     { title: 'Audit log', href: '/audit', icon: ScrollText, needs: 'audit.read' },
   ],
 ]
