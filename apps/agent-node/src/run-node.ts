@@ -36,6 +36,7 @@ const DEFAULT_MAX_AWAKE = 16
 const RECHECK_MS = 30_000
 const PRUNE_MS = 3_600_000
 const GOODBYE_MS = 1000
+const DELETED = 'its thread was deleted'
 
 /** Runs the node daemon. Rejects if it cannot start, cannot write its store, or is turned away by its server. */
 export async function runNode(home: string, options: RunOptions): Promise<void> {
@@ -121,10 +122,10 @@ async function serve(
       const ending = { status: 'stopped', reason: 'The thread was deleted.' } as const
       await Promise.all([
         turns.endAll((origin) => origin.threadId === threadId, ending),
-        threads.drop(threadId),
+        threads.drop(threadId, DELETED),
       ])
       // A sandbox that was still starting may have come up meanwhile.
-      await threads.drop(threadId)
+      await threads.drop(threadId, DELETED)
     },
   })
 

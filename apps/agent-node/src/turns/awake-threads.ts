@@ -34,8 +34,8 @@ export interface AwakeThreads {
   lease: (turn: Turn, agent: ResolvedAgent) => Promise<Lease>
   /** Applies a change of an agent to its awake threads. */
   follow: (agentId: string, standing: Standing) => void
-  /** Ends a deleted thread's sandbox. */
-  drop: (threadId: string) => Promise<void>
+  /** Ends a thread's sandbox, if it has one. */
+  drop: (threadId: string, why: string) => Promise<void>
   count: () => number
   close: () => Promise<void>
 }
@@ -158,9 +158,9 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
     follow(agentId, standing) {
       for (const slot of slots.values()) if (slot.turn.origin.agentId === agentId) follow(slot, standing)
     },
-    async drop(threadId) {
+    async drop(threadId, why) {
       const slot = slots.get(threadId)
-      if (slot) await sleep(slot, 'its thread was deleted')
+      if (slot) await sleep(slot, why)
     },
     count: () => slots.size,
     close: async () => {

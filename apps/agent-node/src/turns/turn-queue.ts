@@ -97,6 +97,7 @@ export function createTurnQueue(parts: Parts): TurnQueue {
         else enqueue(command.turnId, command.origin)
       }
       if (command?.type === 'stop_turn') open.get(command.turnId)?.turn.end({ status: 'stopped' })
+      if (command?.type === 'sleep_thread') void parts.threads.drop(command.threadId, command.why)
       if (command?.type === 'forget_thread') parts.forgetThread(command)
       if (command?.type === 'answer_approval') {
         const answer = { allowed: command.outcome === 'allowed', reason: command.reason }

@@ -4,8 +4,8 @@ export const CAPABILITIES = {
   secrets: 'secrets',
   /** Narrows its lends to `DesiredAgent.folders`. */
   folderRights: 'folder-rights',
-  /** Obeys `forget_thread`. */
-  forgetThread: 'forget-thread',
+  /** Obeys `forget_thread` and `sleep_thread`. */
+  endThread: 'end-thread',
   /** Asks for a reservation before it calls a provider of its own. */
   reserve: 'reserve',
 } as const

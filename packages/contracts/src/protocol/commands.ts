@@ -19,6 +19,8 @@ export type TurnOrigin = z.infer<typeof turnOriginSchema>
 export const commandBodySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('start_turn'), turnId: idSchema, origin: turnOriginSchema }),
   z.object({ type: z.literal('stop_turn'), turnId: idSchema }),
+  /** End the thread's sandbox, and whatever still runs in it. `why` follows "because". */
+  z.object({ type: z.literal('sleep_thread'), threadId: idSchema, why: z.string() }),
   /** The thread was deleted: end its sandbox, and remove what the node keeps of it. */
   z.object({ type: z.literal('forget_thread'), agentId: idSchema, threadId: idSchema }),
   z.object({

@@ -27,7 +27,7 @@ export interface DesiredAgent {
 
 export interface DesiredSecret {
   name: string
-  /** Goes up when the value or the hosts change. */
+  /** Is another number after each change of the value or the hosts. */
   version: number
   /** Host rules. With any, the sandbox gets only a placeholder. */
   hosts: string[]

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import type { Provider } from '../provider'
 import { type JsonObject, objectOf } from '../wire/json'
+import { NO_TOKENS } from '../wire/token-counts'
 import { type Answer, answerJson, answerPage, KEY, post, relay, startFakeApi } from './provider-rig'
 import type { Sample } from './provider-samples'
 
@@ -72,13 +73,21 @@ export function describeFailures(provider: Provider, sample: Sample): void {
       [{}, 502, 'nothing is listening there'],
       [{ baseUrl: 'localhost:1' }, 400, 'must start with http'],
       [{ key: `${KEY}\n${KEY}` }, 400, 'line break'],
-    ])('explains a call that gets no answer: %j', async (change, status, words) => {
-      const { access, stop } = await startFakeApi(answerJson(200, {}))
-      await stop()
-      const { response, outcomes } = await relay(provider, call, { access: { ...access, ...change } })
-      expect(response.status).toBe(status)
-      expect((await errorOf(response)).message).toContain(words)
-      expect(outcomes).toMatchObject([{ status: 0, usage: null }])
+    ])(
+      'explains a call that was never sent, and knows that it used nothing: %j',
+      async (change, status, words) => {
+        const { access, stop } = await startFakeApi(answerJson(200, {}))
+        await stop()
+        const { response, outcomes } = await relay(provider, call, { access: { ...access, ...change } })
+        expect(response.status).toBe(status)
+        expect((await errorOf(response)).message).toContain(words)
+        expect(outcomes).toMatchObject([{ status: 0, usage: NO_TOKENS }])
+      },
+    )
+
+    it('does not know what a call used when the provider hangs up on it', async () => {
+      const { access } = await startFakeApi((response) => void response.destroy())
+      expect((await relay(provider, call, { access })).outcomes).toMatchObject([{ status: 0, usage: null }])
     })
 
     it('settles a call that is aborted before its answer', async () => {

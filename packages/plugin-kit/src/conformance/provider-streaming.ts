@@ -39,6 +39,7 @@ export function describeStreaming(provider: Provider, sample: Sample): void {
       upstream.end(rest)
       expect(await readRest(reader)).toBe(rest)
       expect(outcomes).toMatchObject([{ status: 200, usage: sample.usage }])
+      expect(outcomes[0]?.partial).toBeUndefined()
     })
 
     it('keeps the reply open until the call is settled', async () => {
@@ -67,7 +68,8 @@ export function describeStreaming(provider: Provider, sample: Sample): void {
         const { upstream, reader, outcomes } = await openCall()
         upstream[stop]()
         await expect(readRest(reader)).rejects.toThrow('broke off')
-        expect(outcomes).toHaveLength(1)
+        // A budget must not take what was reported so far for the whole.
+        expect(outcomes.map(({ usage, partial }) => usage === null || partial)).toEqual([true])
       },
     )
 

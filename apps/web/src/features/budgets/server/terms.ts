@@ -1,6 +1,6 @@
 import type { CallOutcome } from '@paddock/contracts/model'
 import { NO_TOKENS } from '@paddock/plugin-kit/wire/token-counts'
-import { type Price, costOf } from '@/features/providers/server'
+import { type Price, costOf, inputTokensOf } from '@/features/providers/server'
 import type { Charge } from '@/features/usage/server'
 
 /** What was agreed when a call was let go. */
@@ -22,7 +22,9 @@ export function chargeFor(
   const charge = { status, durationMs, tokens: usage ?? NO_TOKENS, assumed: false }
   if (!price) return { ...charge, costUsd: null }
   if (!usage && status >= 400) return { ...charge, costUsd: 0 }
-  if (!usage) return { ...charge, costUsd: reserved?.usd ?? null, assumed: reserved !== null }
+  // Some servers open a stream with a count of zero, and give the real one only at its end.
+  if (!usage || (partial && inputTokensOf(usage) === 0))
+    return { ...charge, costUsd: reserved?.usd ?? null, assumed: reserved !== null }
   if (!partial || !reserved) return { ...charge, costUsd: costOf(price, usage) }
   const outputTokens = Math.max(usage.outputTokens, reserved.outputTokens)
   return { ...charge, costUsd: costOf(price, { ...usage, outputTokens }), assumed: true }

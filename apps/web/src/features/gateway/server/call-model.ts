@@ -1,6 +1,7 @@
 import { PaddockError } from '@paddock/contracts/errors'
 import { LIMITS } from '@paddock/contracts/limits'
 import type { CallOutcome } from '@paddock/contracts/model'
+import type { Turn } from '@paddock/db/client'
 import { specOf, underPolicy } from '@/features/agents/server'
 import {
   boundInput,
@@ -13,6 +14,7 @@ import {
 } from '@/features/budgets/server'
 import type { NodeScope } from '@/features/nodes/server'
 import { accessTo, inputTokensOf } from '@/features/providers/server'
+import { appendEvents } from '@/features/threads/server'
 import { turnChannel } from '@/features/turns/server'
 import { limitedText } from '@/platform/http/limited-body'
 import type { RouteContext } from '@/platform/http/routes'
@@ -41,6 +43,7 @@ export async function callModel(
     { models: [model.name], providerTools: model.provider_tools && !isCapped, listPriceOnly: isCapped },
   )
   const access = accessTo(scope, provider)
+  if (model.provider_tools && isCapped) await sayToolsAreOff(scope, turn)
 
   const input = isCapped ? call.measure() : null
   const counted = input && (await recallCounted(scope.bus, `${turn.threadId} ${provider.id} ${call.model}`))
@@ -66,6 +69,14 @@ export async function callModel(
     })
   }
   return call.send({ access, maxOutputTokens, signal, settle })
+}
+
+/** Once in a turn. */
+async function sayToolsAreOff(scope: NodeScope, turn: Turn): Promise<void> {
+  if ((await scope.db.usageRecord.count({ where: { turnId: turn.id } })) > 0) return
+  const text =
+    'The provider’s own tools are off, because a cap applies and nothing limits what they can cost.'
+  await scope.transact((tx) => appendEvents(tx, turn, [{ type: 'notice', level: 'info', text }]))
 }
 
 /** Aborts when the node hangs up, and when the server ends the turn: that must not depend on the node obeying. */

@@ -1,6 +1,8 @@
 import { PaddockError } from '@paddock/contracts/errors'
+import { CAPABILITIES } from '@paddock/contracts/protocol/capabilities'
 import { refreshAgents } from '@/features/agents/server'
 import { revokeNode } from '@/features/node-link/server'
+import { nodeCan, sendCommand } from '@/features/nodes/server'
 import { type Teammate, adminsOf, releaseRole } from '@/features/teams/server'
 import { endTurns } from '@/features/turns/server'
 import { announce } from '@/platform/announce'
@@ -24,6 +26,9 @@ export interface Handover {
 
 type Tx = Transaction<MemberActor>
 
+/** The most that `[run] sleep_after` can be. */
+const LONGEST_AWAKE_MS = 7 * 86_400_000
+
 const namesOf = (things: { name: string }[]): string[] => things.map(({ name }) => name).toSorted()
 
 /** Ends all of a member's access in one transaction, and hands what they owned to an admin. */
@@ -45,11 +50,12 @@ export function removeMember(
     )
     const nodes = await tx.db.node.findMany({ where: owned })
     for (const node of nodes) await revokeNode(tx, node)
+    await closeSandboxes(tx, userId)
 
     const erased = await tx.db.secret.updateManyAndReturn({
       ...handOver,
       where: { ...owned, grants: { isEmpty: true } },
-      data: { ownerId: heir.id, sealedValue: null, version: { increment: 1 } },
+      data: { ownerId: heir.id, sealedValue: null },
     })
     const secrets = await tx.db.secret.updateManyAndReturn(handOver)
     const providers = await tx.db.provider.updateManyAndReturn(handOver)
@@ -88,6 +94,21 @@ async function chooseHeir(tx: Tx, leaverId: string, email: string | undefined): 
     'invalid',
     `Their things can go to an owner or admin who stays: ${admins.map((admin) => admin.email).join(', ')}.`,
   )
+}
+
+/** What they left running in the background, on other people's nodes, ends too. */
+async function closeSandboxes(tx: Tx, userId: string): Promise<void> {
+  const threads = await tx.db.thread.findMany({
+    where: { ownerId: userId, updatedAt: { gt: new Date(Date.now() - LONGEST_AWAKE_MS) } },
+    select: { id: true, agent: { select: { node: { select: { id: true, hello: true } } } } },
+  })
+  for (const {
+    id: threadId,
+    agent: { node },
+  } of threads) {
+    if (node && nodeCan(node, CAPABILITIES.endThread))
+      await sendCommand(tx, node.id, { type: 'sleep_thread', threadId, why: 'its owner left the team' })
+  }
 }
 
 /** So that someone who is invited again starts with nothing. */

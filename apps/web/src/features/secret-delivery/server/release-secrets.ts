@@ -21,8 +21,7 @@ function releaseSecrets(scope: NodeScope, agentId: string): Promise<ReleasedSecr
     if (block) throw new PaddockError('forbidden', describeProblem(block))
 
     const secrets = agent.secrets.map(({ secret }) => secret)
-    for (const { name, version } of secrets)
-      await audit(tx, 'secret.release', name, { agent: agent.name, version })
+    for (const { name } of secrets) await audit(tx, 'secret.release', name, { agent: agent.name })
     await tx.db.secret.updateMany({
       where: { id: { in: secrets.map(({ id }) => id) } },
       data: { lastUsedAt: new Date() },

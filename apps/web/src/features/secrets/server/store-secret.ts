@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto'
 import { nameSchema } from '@paddock/contracts/names'
 import { secretHostsSchema, secretValueSchema } from '@paddock/contracts/secrets'
 import type { Secret } from '@paddock/db/client'
@@ -35,11 +36,13 @@ export async function storeSecret(
       'A secret that is bound to hosts travels in a header, so it must be one line of ASCII.',
     )
 
-  const data = { ...place, sealedValue: sealValue(tx.cipher, place, value), changedAt: new Date() }
+  // Not a count, which would repeat for a secret that was made anew, and leave a node with the old value.
+  const version = randomInt(2 ** 31)
+  const data = { ...place, version, sealedValue: sealValue(tx.cipher, place, value), changedAt: new Date() }
   const secret = existing
-    ? await tx.db.secret.update({ where: { id: existing.id }, data: { ...data, version: { increment: 1 } } })
+    ? await tx.db.secret.update({ where: { id: existing.id }, data })
     : await tx.db.secret.create({ data: { ...data, ownerId: tx.actor.id } })
-  await audit(tx, 'secret.set', name, { hosts: place.hosts, version: secret.version })
+  await audit(tx, 'secret.set', name, { hosts: place.hosts, replaced: existing !== null })
   announce(tx, 'secrets')
   return { secret, created: !existing }
 }

@@ -59,7 +59,7 @@ export async function removeThread(scope: MemberScope, ref: ThreadRef): Promise<
     await tx.db.thread.deleteMany({ where: { id } })
     await tx.db.deletedThread.createMany({ data: { id, teamId: tx.teamId }, skipDuplicates: true })
     const node = await tx.db.node.findFirst({ where: { agents: { some: { id: agentId } } } })
-    if (node && nodeCan(node, CAPABILITIES.forgetThread))
+    if (node && nodeCan(node, CAPABILITIES.endThread))
       await sendCommand(tx, node.id, { type: 'forget_thread', agentId, threadId: id })
     await audit(tx, 'thread.remove', agent.name, { thread: id })
     recheckWatchers(tx)
