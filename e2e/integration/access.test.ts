@@ -1,182 +1,225 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { apiRouter } from '../../apps/web/src/entry/api-router'
 import { routes } from '../../apps/web/src/entry/routes'
-import type { Access } from '../../apps/web/src/platform/authz/authorize'
-import { PERMISSIONS } from '../../apps/web/src/platform/authz/permissions'
-import { ask, ofType, send, socketClient } from '../support/api'
+import { ask, ofType, send } from '../support/api'
 import { enrolBareNode } from '../support/bare-node'
+import { EXPECTED, type Expectation, type Ours } from '../support/expected-access'
+import { MODEL_KEY, MODEL_NAME } from '../support/model'
 import { databaseUrlOf, sql } from '../support/services'
-import { OWNER, type Stack, cannotRunStack, startStack } from '../support/stack'
+import { OWNER, type Stack, type Teammate, cannotRunStack, startStack } from '../support/stack'
+import { waitFor } from '../support/wait'
 
-type Procedure = { _def: { type: 'query' | 'mutation' | 'subscription'; meta?: { access: Access } } }
-const procedures = Object.entries(apiRouter._def.procedures as unknown as Record<string, Procedure>).map(
-  ([path, { _def }]) => ({
-    path,
+type Procedures = Record<string, { _def: { type: 'query' | 'mutation' | 'subscription' } }>
+
+const entries = [
+  ...Object.entries(apiRouter._def.procedures as unknown as Procedures).map(([name, { _def }]) => ({
+    name,
+    method: _def.type === 'mutation' ? 'POST' : 'GET',
+    path: `/api/trpc/${name}`,
     type: _def.type,
-    access: _def.meta?.access,
-  }),
-)
-const isOpen = (access: Access | undefined) => typeof access === 'object'
-const isPermission = (access: Access | undefined): access is keyof typeof PERMISSIONS =>
-  typeof access === 'string' && access in PERMISSIONS
+  })),
+  ...routes.map(({ method, path }) => ({
+    name: `${method} ${path}`,
+    method: method === 'ALL' ? 'POST' : method,
+    path: path.replaceAll(/:\w+|\*/g, 'x'),
+    type: 'route',
+  })),
+  // It would end the sign-in that the rest of a walk needs.
+].toSorted((a, b) => Number(a.name === 'account.signOut') - Number(b.name === 'account.signOut'))
+type Entry = (typeof entries)[number]
 
-it('leaves open to anyone only what is listed here', () => {
-  expect(procedures.filter(({ access }) => !access)).toEqual([])
-  expect([...procedures, ...routes].filter(({ access }) => isOpen(access)).map(({ path }) => path)).toEqual([
-    'account.signIn',
-    'account.checkLink',
-    'account.resetPassword',
-    'account.device.start',
-    'account.device.collect',
-    'setup.status',
-    'setup.createOwner',
-    '/healthz',
-    '/api/trpc/*',
-    '/api/node/join',
-    '/install.sh',
-    '/downloads/paddock-node.tgz',
-  ])
+const RANKS = ['viewer', 'member', 'admin', 'owner']
+const SCOPES = ['read', 'chat', 'manage', 'admin']
+
+it('has an expectation for every procedure and route, and for nothing else', () => {
+  expect(entries.map(({ name }) => name).toSorted()).toEqual(Object.keys(EXPECTED).toSorted())
 })
 
 describe.skipIf(cannotRunStack())('access', () => {
   let stack: Stack
-  beforeAll(async () => void (stack = await startStack()))
-  afterAll(() => stack?.close())
+  let ours: Ours
+  let waiting: Awaited<ReturnType<typeof send>>
+  let outsider: Teammate
+  const team = {} as Record<'viewer' | 'member' | 'admin', Teammate>
 
-  async function statusOf(token: string | undefined, method: string, path: string, body?: unknown) {
-    const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) }
-    return (
-      await fetch(stack.url + path, {
-        method,
-        headers,
-        body: method === 'GET' ? undefined : JSON.stringify(body ?? {}),
-      })
-    ).status
-  }
-  const call = (
-    token: string | undefined,
-    { path, type }: { path: string; type: string },
-    input: object = {},
-  ) =>
-    type === 'query'
-      ? statusOf(token, 'GET', `/api/trpc/${path}?input=${encodeURIComponent(JSON.stringify(input))}`)
-      : statusOf(token, 'POST', `/api/trpc/${path}`, input)
-  const visit = (token: string | undefined, { method, path }: (typeof routes)[number]) =>
-    statusOf(token, method === 'ALL' ? 'POST' : method, path.replaceAll(/:\w+|\*/g, 'x'))
+  const signIn = async (email: string) =>
+    (await stack.api.account.signIn.mutate({ email, password: OWNER.password, label: 'tests' })).token
 
-  /** There is no way to add a person yet but the database. They get the owner's password. */
-  async function addMember(name: string, role: string, teamId?: string) {
-    const url = databaseUrlOf(stack.server)
-    const team = teamId ?? (await stack.api.account.me.query()).team!.id
-    const email = `${name}@example.com`
-    await sql(url, `INSERT INTO "Team" (id, name) VALUES ($1, $1) ON CONFLICT DO NOTHING`, [team])
-    await sql(
-      url,
-      `INSERT INTO "User" (id, name, email, "passwordHash") SELECT $1, $1, $2, "passwordHash" FROM "User" LIMIT 1`,
-      [name, email],
-    )
-    await sql(url, `INSERT INTO "Member" ("teamId", "userId", role) VALUES ($1, $2, $3)`, [team, name, role])
-    return (await stack.api.account.signIn.mutate({ email, password: OWNER.password, label: 'tests' })).token
-  }
-
-  it('refuses everything else without a sign-in, and keeps nodes and people to their own routes', async () => {
-    const { credential } = await enrolBareNode(stack.url, stack.api, 'bare')
-    const statuses: Record<string, number[]> = {}
-    for (const procedure of procedures.filter(
-      ({ access, type }) => !isOpen(access) && type !== 'subscription',
-    )) {
-      statuses[procedure.path] = [await call(undefined, procedure), await call(credential, procedure)]
-    }
-    for (const route of routes.filter(({ access }) => !isOpen(access))) {
-      statuses[`${route.method} ${route.path}`] = [
-        await visit(undefined, route),
-        await visit(route.access === 'node' ? stack.token : credential, route),
-      ]
-    }
-    expect(Object.keys(statuses).length).toBeGreaterThan(40)
-    expect(Object.entries(statuses).filter(([, seen]) => seen.some((status) => status !== 401))).toEqual([])
-  })
-
-  it.each(['admin', 'member', 'viewer'] as const)(
-    'lets the role %s do what the permission table says, and no more',
-    async (role) => {
-      const token = await addMember(role, role)
-      const wrong: string[] = []
-      for (const entry of [...procedures.filter(({ type }) => type !== 'subscription'), ...routes]) {
-        if (!isPermission(entry.access)) continue
-        const status = 'method' in entry ? await visit(token, entry) : await call(token, entry)
-        if ((status === 403) === PERMISSIONS[entry.access].roles.includes(role) || status >= 500)
-          wrong.push(`${entry.path}: ${status}`)
-      }
-      expect(wrong).toEqual([])
-    },
-  )
-
-  it('shows another team’s owner nothing, and answers "not found" for each thing that they name', async () => {
-    await stack.addAgent('ours')
-    const { id: attachment } = await (
-      await stack.fetch('/api/attachments?name=a.txt', { method: 'POST', body: 'a' })
-    ).json()
-    await ask(stack.api, 'ours', 'say hello', { attachments: [attachment] })
-    const turn = await send(stack.api, 'ours', '$ ls\n$ true')
-    await stack.api.approvals.answer.mutate({
-      id: (await turn.next('permission_request')).id,
+  beforeAll(async () => {
+    stack = await startStack({ node: false })
+    const { api } = stack
+    const node = await stack.addNode('ours-node')
+    const folder = stack.folder('ours-folder')
+    await node.run(['node', 'lend', folder])
+    await waitFor('the lend', async () => (await api.nodes.list.query())[0]!.folders[0])
+    await api.providers.add.mutate({
+      name: 'ours-provider',
+      kind: 'anthropic',
+      baseUrl: stack.model.url,
+      key: MODEL_KEY,
+      priceIn: 1,
+      priceOut: 1,
+    })
+    await api.secrets.set.mutate({ name: 'ours-secret', value: 'a secret value' })
+    await stack.addAgent('ours-agent', {
+      node: 'ours-node',
+      model: { provider: 'ours-provider', name: MODEL_NAME },
+      budget: { day: 5 },
+    })
+    const upload = await stack.fetch('/api/attachments?name=ours.txt', { method: 'POST', body: 'ours' })
+    const { id: attachment } = await upload.json()
+    await ask(api, 'ours-agent', 'say ours', { attachments: [attachment] })
+    waiting = await send(api, 'ours-agent', '$ ls\n$ true')
+    await api.approvals.answer.mutate({
+      id: (await waiting.next('permission_request')).id,
       decision: 'allow',
       always: true,
     })
-    const approval = await turn.next('permission_request', 1)
-    const [rule] = await stack.api.approvals.rules.query({})
-    const outsider = await addMember('outsider', 'owner', 'another-team')
 
-    const agent = { name: 'ours' }
-    const thread = { id: turn.threadId }
-    const naming = {
-      ...Object.fromEntries(
-        ['get', 'spec', 'start', 'stop', 'remove', 'logs', 'network'].map((verb) => [
-          `agents.${verb}`,
-          agent,
-        ]),
-      ),
-      ...Object.fromEntries(
-        ['edit', 'remove', 'models'].map((verb) => [`providers.${verb}`, { name: 'model' }]),
-      ),
-      'nodes.revoke': { name: 'first' },
-      'files.list': { agent: 'ours' },
-      'threads.get': thread,
-      'threads.events': thread,
-      'turns.send': { agent: 'ours', text: 'hi' },
-      'turns.stop': { thread },
-      'approvals.answer': { id: approval.id, decision: 'allow' },
-      'approvals.revokeRule': { id: rule!.id },
+    ours = {
+      thread: waiting.threadId,
+      approval: (await waiting.next('permission_request', 1)).id,
+      rule: (await api.approvals.rules.query({}))[0]!.id,
+      token: (await api.tokens.create.mutate({ name: 'ours-token', scope: 'read' })).id,
+      attachment,
+      folder,
     }
-    const statuses: Record<string, number> = {}
-    for (const [path, input] of Object.entries(naming))
-      statuses[path] = await call(
-        outsider,
-        procedures.find((entry) => entry.path === path)!,
-        input,
-      )
-    for (const path of [`/api/attachments/${attachment}`, '/api/files?agent=ours&path=x'])
-      statuses[path] = await statusOf(outsider, 'GET', path)
-    expect(Object.entries(statuses).filter(([, status]) => status !== 404)).toEqual([])
+    await api.members.invite.mutate({ email: 'ours-invited@example.com' })
+    await stack.addMember('ours-colleague')
+    for (const role of ['viewer', 'member', 'admin'] as const) team[role] = await stack.addMember(role, role)
 
-    const { api, close } = socketClient(stack.url, outsider)
-    const lists = await Promise.all([
-      api.agents.list.query(),
-      api.nodes.list.query(),
-      api.providers.list.query(),
-      api.approvals.list.query(),
-      api.approvals.rules.query({}),
-      api.threads.list.query({}).then(({ items }) => items),
-      api.usage.calls.query({}).then(({ items }) => items),
-      api.audit.list.query({}).then(({ items }) => items.filter(({ actor }) => actor !== 'outsider')),
-    ])
-    const refusal = await new Promise<Error>((resolve) =>
-      api.threads.watch.subscribe({ ...thread, after: 0 }, { onError: resolve }),
+    const founder = stack.clientsFor(await signIn(OWNER.email))
+    await founder.api.teams.switch.mutate({ team: (await api.teams.create.mutate({ name: 'Elsewhere' })).id })
+    outsider = await stack.addMember('outsider', 'owner', founder.api)
+  })
+  afterAll(() => stack?.close())
+
+  /** With no input, it sends one that nothing accepts, so that getting past a guard changes nothing. */
+  async function call(
+    token: string | undefined,
+    { method, path, type }: Entry,
+    input: object | string | 0 = 0,
+  ) {
+    const query =
+      method === 'GET' && type !== 'route' ? `?input=${encodeURIComponent(JSON.stringify(input))}` : ''
+    const response = await fetch(stack.url + (typeof input === 'string' ? input : path + query), {
+      method,
+      headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
+      body: method === 'GET' ? undefined : JSON.stringify(input),
+    })
+    if (type !== 'subscription') return { status: response.status, body: await response.text() }
+    // A subscription's refusal is its first event.
+    let body = ''
+    for await (const chunk of response.body as unknown as AsyncIterable<Uint8Array>) {
+      body += Buffer.from(chunk).toString()
+      if (/^data: (?!\{\}).+\n/m.test(body)) break
+    }
+    return { status: Number(/"httpStatus":(\d+)/.exec(body)?.[1] ?? response.status), body }
+  }
+
+  /** The entries at which a credential's fate is not the expected one. */
+  async function walk(
+    token: string | undefined,
+    expected: (expectation: Expectation) => 'passes' | 401 | 403,
+  ) {
+    const wrong: string[] = []
+    for (const entry of entries) {
+      const { status } = await call(token, entry)
+      const got = status === 401 || status === 403 ? status : 'passes'
+      // The gateway refuses a node's call for a turn that it does not have.
+      const isOwnRefusal = status === 403 && entry.name.includes('/:turn')
+      if (status >= 500 || (isOwnRefusal ? 'passes' : got) !== expected(EXPECTED[entry.name]!))
+        wrong.push(`${entry.name}: ${status}`)
+    }
+    return wrong
+  }
+
+  it('lets anonymous callers and nodes reach only what is theirs', async () => {
+    const { credential } = await enrolBareNode(stack.url, stack.api, 'bare')
+    expect(await walk(undefined, ({ who }) => (who === 'anyone' ? 'passes' : 401))).toEqual([])
+    expect(
+      await walk(credential, ({ who }) => (who === 'anyone' || who === 'node' ? 'passes' : 401)),
+    ).toEqual([])
+  })
+
+  it.each(RANKS)('lets the role %s do what is expected of it, and no more', async (role) => {
+    const token = await signIn(`${role}@example.com`)
+    const fate = ({ who }: Expectation) =>
+      who === 'node' ? 401 : RANKS.indexOf(who) > RANKS.indexOf(role) ? 403 : 'passes'
+    expect(await walk(token, fate)).toEqual([])
+  })
+
+  it.each(SCOPES)('holds an owner’s token to the scope %s', async (scope) => {
+    const { token } = await stack.api.tokens.create.mutate({ name: scope, scope })
+    const fate = ({ who, scopes }: Expectation) =>
+      who === 'node' ? 401 : scopes.includes(scope[0]!) ? 'passes' : 403
+    expect(await walk(token, fate)).toEqual([])
+  })
+
+  it('gives a token no more than its member’s role', async () => {
+    const { token } = await team.viewer.api.tokens.create.mutate({ name: 'ambitious', scope: 'admin' })
+    const fate = ({ who, scopes }: Expectation) =>
+      who === 'node' ? 401 : scopes && RANKS.indexOf(who) <= 0 ? 'passes' : 403
+    expect(await walk(token, fate)).toEqual([])
+  })
+
+  const naming = entries.filter(({ name }) => EXPECTED[name]?.names)
+  async function statusesFor(token: string, some: Entry[]) {
+    const statuses: Record<string, number> = {}
+    for (const entry of some)
+      statuses[entry.name] = (await call(token, entry, EXPECTED[entry.name]!.names!(ours))).status
+    return statuses
+  }
+  const all = (some: Entry[], status: number) => Object.fromEntries(some.map(({ name }) => [name, status]))
+
+  async function leaksTo(token: string, pattern: RegExp) {
+    const leaks: string[] = []
+    for (const entry of entries.filter(({ method, type }) => method === 'GET' && type !== 'subscription')) {
+      const { body } = await call(token, entry, {})
+      if (pattern.test(body) && !entry.path.endsWith('.tgz')) leaks.push(entry.name)
+    }
+    return leaks
+  }
+
+  it('shows another team’s owner nothing, and answers "not found" for each thing that they name', async () => {
+    expect(await leaksTo(stack.token, /ours-/)).toEqual(
+      expect.arrayContaining(['agents.list', 'usage.calls', 'GET /api/audit/export']),
     )
-    close()
-    expect(lists.flat()).toEqual([])
-    expect(refusal.message).toContain('no such thread')
-    expect(ofType(await turn.events(), 'permission_answer')).toHaveLength(1)
+    expect(await leaksTo(outsider.token, /ours-/)).toEqual([])
+    expect(await statusesFor(outsider.token, naming)).toEqual(all(naming, 404))
+  })
+
+  it('does the same for a teammate with whom nothing is shared', async () => {
+    const theirs = naming.filter(({ name }) => EXPECTED[name]!.who !== 'admin')
+    expect(await leaksTo(team.member.token, /ours-(?!colleague)/)).toEqual([])
+    expect(await statusesFor(team.member.token, theirs)).toEqual(all(theirs, 404))
+  })
+
+  it('lets another node reach neither our turn nor our secrets', async () => {
+    const { credential } = await enrolBareNode(stack.url, stack.api, 'nosy')
+    const [{ id }] = await sql(databaseUrlOf(stack.server), 'SELECT id FROM "Agent"')
+    const post = async (path: string) =>
+      (await stack.clientsFor(credential).fetch(`/api/node/${path}`, { method: 'POST', body: '{}' })).status
+    const { turn } = waiting
+    const paths = [
+      `secrets/${id}`,
+      `reserve/${turn}`,
+      `gateway/${turn}/v1/messages`,
+      `attachments?name=a&turn=${turn}`,
+    ]
+    expect(await Promise.all(paths.map(post))).toEqual([404, 403, 403, 404])
+  })
+
+  it('lets an admin see, stop and remove private things, and neither use them nor read their threads', async () => {
+    const where = (admin: Expectation['admin']) =>
+      naming.filter(({ name }) => EXPECTED[name]!.admin === admin)
+    expect(await statusesFor(team.admin.token, where(undefined))).toEqual(all(where(undefined), 403))
+    expect(await statusesFor(team.admin.token, where('not found'))).toEqual(all(where('not found'), 404))
+    expect(ofType(await waiting.events(), 'permission_answer')).toHaveLength(1)
+
+    const removesLast = where('allowed').toSorted(
+      (a, b) => Number(/\.(remove|revoke)$/.test(a.name)) - Number(/\.(remove|revoke)$/.test(b.name)),
+    )
+    expect(await statusesFor(team.admin.token, removesLast)).toEqual(all(removesLast, 200))
   })
 })

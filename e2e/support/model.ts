@@ -23,8 +23,12 @@ const textOf = ({ content }: ChatCompletionRequest['messages'][number]) =>
 /**
  * The user's message is the script. Each line `$ COMMAND` or `call TOOL {json}` is one tool call, in
  * order; then `say TEXT` is the reply, after any `think TEXT`. With no `say`, the reply repeats the last result, or the message.
+ * Each call uses 100 tokens in and 10 out, or with a line `use N`, N out, or as many as its limit allows.
  */
-function followScript({ messages }: ChatCompletionRequest, scripts: Map<string, string>) {
+function followScript(
+  { messages, max_tokens: limit = Infinity }: ChatCompletionRequest,
+  scripts: Map<string, string>,
+) {
   const asked = messages.findLastIndex((message) => message.role === 'user' && textOf(message).trim())
   const message = textOf(messages[asked]!)
   const script = scripts.get(message) ?? message
@@ -37,13 +41,14 @@ function followScript({ messages }: ChatCompletionRequest, scripts: Map<string, 
       arguments: input ?? JSON.stringify({ command }),
     }),
   )
+  const output = Math.min(Number(/^use (\d+)/m.exec(script)?.[1] ?? 10), limit)
   const usage = {
     prompt_tokens: 100,
-    completion_tokens: 10,
+    completion_tokens: output,
     input_tokens: 100,
-    output_tokens: 10,
+    output_tokens: output,
     promptTokenCount: 100,
-    candidatesTokenCount: 10,
+    candidatesTokenCount: output,
   }
   const next = calls[results.length]
   if (next) return { toolCalls: [next], usage }

@@ -1,0 +1,177 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { apiClient } from '../support/api'
+import { type Claims, startGitHub, startOidc } from '../support/identity-providers'
+import { freePort } from '../support/processes'
+import { OWNER, cannotRunStack, createScratch, modeSettings, startServer } from '../support/stack'
+
+/** Follows redirects and keeps cookies, as a browser does. Cookies ignore ports, so one jar serves all. */
+function browser() {
+  const jar = new Map<string, string>()
+  async function visit(url: string, init: RequestInit = {}) {
+    const cookie = [...jar].map((pair) => pair.join('=')).join('; ')
+    const response = await fetch(url, { ...init, redirect: 'manual', headers: { cookie } })
+    for (const line of response.headers.getSetCookie()) {
+      const [, name, value] = /^([^=]+)=([^;]*)/.exec(line)!
+      if (value) jar.set(name!, value)
+      else jar.delete(name!)
+    }
+    return response
+  }
+  async function follow(url: string, until = /$^/): Promise<URL> {
+    const next = until.test(url) ? null : (await visit(url)).headers.get('location')
+    return next ? follow(new URL(next, url).href, until) : new URL(url)
+  }
+  return { visit, follow, token: () => [...jar].find(([name]) => /^paddock\d+\.session$/.test(name))?.[1] }
+}
+
+describe.skipIf(cannotRunStack())('single sign-on, with passwords off', () => {
+  const scratch = createScratch()
+  let oidc: Awaited<ReturnType<typeof startOidc>>
+  let github: Awaited<ReturnType<typeof startGitHub>>
+  let url: string
+  let owner: ReturnType<typeof apiClient>
+
+  async function begin(provider: string) {
+    const tab = browser()
+    const { csrfToken } = await (await tab.visit(`${url}/api/auth/csrf`)).json()
+    const body = new URLSearchParams({ csrfToken, json: 'true', callbackUrl: `${url}/agents` })
+    const started = await tab.visit(`${url}/api/auth/signin/${provider}`, { method: 'POST', body })
+    return { tab, authorizeUrl: (await started.json()).url as string }
+  }
+
+  async function finish(provider: string) {
+    const { tab, authorizeUrl } = await begin(provider)
+    const landed = await tab.follow(authorizeUrl)
+    const api = apiClient(url, tab.token())
+    return {
+      api,
+      error: landed.searchParams.get('error'),
+      page: landed.pathname,
+      me: tab.token() && (await api.account.me.query()),
+    }
+  }
+  const signIn = (claims: Claims) => (oidc.signInAs({ email_verified: true, ...claims }), finish('oidc'))
+
+  beforeAll(async () => {
+    const port = await freePort()
+    url = `http://127.0.0.1:${port}`
+    ;[oidc, github] = await Promise.all([startOidc(url), startGitHub()])
+    const env = {
+      ...(await modeSettings()),
+      ...oidc.env,
+      ...github.env,
+      PADDOCK_PUBLIC_URL: url,
+      PADDOCK_OWNER_EMAIL: OWNER.email,
+      PADDOCK_OWNER_PASSWORD: OWNER.password,
+      PADDOCK_SSO_DOMAINS: ' Example.com, @example.org ',
+      PADDOCK_PASSWORDS: 'Off',
+    }
+    await startServer(scratch, { port, env })
+  })
+  afterAll(async () => {
+    await scratch.close()
+    oidc?.stop()
+    github?.stop()
+  })
+
+  it('takes no password, anywhere', async () => {
+    const anyone = apiClient(url)
+    expect(await anyone.sso.methods.query()).toMatchObject({
+      passwords: false,
+      providers: [{ name: 'Example SSO' }, { name: 'GitHub' }],
+    })
+    await expect(anyone.account.signIn.mutate({ ...OWNER, label: 'tests' })).rejects.toThrow(
+      'Passwords are turned off',
+    )
+    const tab = browser()
+    const { csrfToken } = await (await tab.visit(`${url}/api/auth/csrf`)).json()
+    await tab.visit(`${url}/api/auth/callback/credentials`, {
+      method: 'POST',
+      body: new URLSearchParams({ ...OWNER, csrfToken }),
+    })
+    expect(tab.token()).toBeUndefined()
+  })
+
+  it('links an account only on a verified email', async () => {
+    for (const flag of [false, 'false', undefined]) {
+      expect(await signIn({ sub: 'impostor', email: OWNER.email, email_verified: flag })).toMatchObject({
+        error: 'unverified',
+        me: undefined,
+      })
+    }
+    const linked = await signIn({ sub: 'the-owner', email: 'Owner@Example.com' })
+    expect(linked).toMatchObject({
+      page: '/agents',
+      me: { user: { email: OWNER.email }, team: { role: 'owner' } },
+    })
+    owner = linked.api
+    expect((await owner.audit.list.query({ action: 'account' })).items).toMatchObject([
+      { action: 'account.sign_in', address: '127.0.0.1', detail: { method: oidc.url } },
+      { action: 'account.link_identity' },
+    ])
+  })
+
+  it('then knows the person by their subject, and gives their address to nobody else', async () => {
+    expect((await signIn({ sub: 'the-owner', email: 'renamed@example.com' })).me).toMatchObject({
+      user: { email: OWNER.email },
+    })
+    expect((await signIn({ sub: 'successor', email: OWNER.email })).error).toBe('taken')
+  })
+
+  it('refuses other domains, even with an invitation', async () => {
+    await owner.members.invite.mutate({ email: 'guest@example.net' })
+    for (const email of [
+      'guest@example.net',
+      'a@example.com.example.net',
+      'a@notexample.com',
+      'a@sub.example.com',
+    ]) {
+      expect((await signIn({ sub: email, email })).error).toBe('domain')
+    }
+  })
+
+  it('lets a newcomer in by invitation, or by domain where a team allows it, and not back after removal', async () => {
+    const [invited, colleague] = [
+      { sub: 'invited', email: 'invited@example.org', name: 'Invited\nperson' },
+      { sub: 'colleague', email: 'colleague@example.com', name: 'Colleague' },
+    ]
+    expect((await signIn(invited)).error).toBe('uninvited')
+    await owner.members.invite.mutate({ email: invited.email, role: 'admin' })
+    expect((await signIn(invited)).me).toMatchObject({ user: { name: 'invited' }, team: { role: 'admin' } })
+
+    await owner.teams.setJoining.mutate({ role: 'viewer' })
+    expect((await signIn(colleague)).me).toMatchObject({
+      user: { name: 'Colleague' },
+      team: { role: 'viewer' },
+    })
+    await owner.members.remove.mutate({ email: colleague.email })
+    expect((await signIn(colleague)).me).toMatchObject({ team: null })
+  })
+
+  it('refuses a provider’s answer in a browser that did not ask for it', async () => {
+    oidc.signInAs({ sub: 'the-owner', email: OWNER.email, email_verified: true })
+    const { tab, authorizeUrl } = await begin('oidc')
+    const callback = await tab.follow(authorizeUrl, /\/api\/auth\/callback\/oidc\?/)
+    const { tab: victim } = await begin('oidc')
+    expect((await victim.follow(callback.href)).searchParams.get('error')).toBe('OAuthCallback')
+    expect(victim.token()).toBeUndefined()
+  })
+
+  it('takes from GitHub only the addresses that it has verified', async () => {
+    const personal = { email: 'someone@example.net', primary: true, verified: true }
+    github.signInAs({ id: 7, emails: [personal, { email: OWNER.email, primary: false, verified: false }] })
+    expect((await finish('github')).error).toBe('domain')
+    github.signInAs({ id: 8, emails: [personal, { email: OWNER.email, primary: false, verified: true }] })
+    expect((await finish('github')).me).toMatchObject({ user: { email: OWNER.email } })
+  })
+
+  it('signs the CLI in through the browser, and takes a sign-on back like any other', async () => {
+    const anyone = apiClient(url)
+    const { deviceCode, userCode } = await anyone.account.device.start.mutate({ label: 'terminal' })
+    await owner.account.device.answer.mutate({ code: userCode, allow: true })
+    const cli = apiClient(url, (await anyone.account.device.collect.mutate({ deviceCode })).token!)
+    const { id } = (await owner.account.sessions.query()).find(({ current }) => current)!
+    await cli.account.revokeSession.mutate({ id })
+    await expect(owner.account.me.query()).rejects.toThrow('revoked')
+  })
+})
