@@ -1,15 +1,23 @@
 // Measures the real server, node, sandbox and harness against a scripted model. docs/performance.md has the method.
 import { availableParallelism, cpus } from 'node:os'
 import { startStack } from '../support/stack'
+import { budgetChecks, emergencyStop, removal } from './controls'
 import { coldStart, warmTurn } from './latency'
 import { memory } from './memory'
+import { longHistory } from './pages'
 
 const stack = await startStack()
 try {
-  const results = [...(await memory(stack)), await coldStart(stack), await warmTurn(stack)]
-  console.log(
-    `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}, embedded database\n`,
-  )
+  const results = [
+    ...(await memory(stack)),
+    await coldStart(stack),
+    await warmTurn(stack),
+    await budgetChecks(stack, 'embedded'),
+    await emergencyStop(stack),
+    await removal(stack),
+    ...(await longHistory()),
+  ]
+  console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`)
   for (const { measure, value, unit, target, detail } of results) {
     const figure = `${Number(value.toPrecision(3))}${unit}`
     const verdict = value <= target ? 'met   ' : 'MISSED'

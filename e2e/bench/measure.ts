@@ -34,3 +34,10 @@ export function treePss(pid: number) {
     Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${id}/smaps_rollup`, 'utf8'))?.[1] ?? 0)
   return [pid, ...descendantsOf(pid)].reduce((sum, id) => sum + pss(id), 0) / 1024
 }
+
+/** How many milliseconds it took. */
+export async function timed(work: () => Promise<unknown>) {
+  const started = performance.now()
+  await work()
+  return performance.now() - started
+}
