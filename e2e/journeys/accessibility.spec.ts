@@ -2,9 +2,10 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { AxeBuilder } from '@axe-core/playwright'
 import type { Page } from '@playwright/test'
+import { TOTP } from 'otpauth'
 import { apiClient, send } from '../support/api'
-import { type Stack, createScratch, startServer } from '../support/stack'
-import { button, conversation, field, signIn } from './support/steps'
+import { OWNER, type Stack, createScratch, startServer } from '../support/stack'
+import { button, conversation, field, fillSignIn, signIn } from './support/steps'
 import { expect, needs, test } from './support/test'
 
 needs()
@@ -69,7 +70,16 @@ test('every signed-in screen is clean under axe in both themes, and fits 375 px'
   const tabs = ['threads', 'files', 'logs', 'network', 'rules', 'settings'].map(
     (tab) => `/agents/shown?tab=${tab}`,
   )
-  const lists = ['/threads', '/approvals', '/agents', '/nodes', '/providers', '/usage', '/audit', '/account']
+  const lists = [
+    '/threads',
+    '/approvals',
+    '/agents',
+    '/nodes',
+    '/providers',
+    '/secrets',
+    '/usage',
+    '/budgets',
+  ]
   const others = [
     '/nodes?add',
     '/providers?add',
@@ -105,7 +115,71 @@ test('every signed-in screen is clean under axe in both themes, and fits 375 px'
   await inspect(page, 'menu')
 })
 
-test('so is every screen of a new server', async ({ page }) => {
+/** On a server of its own, since it stops the team and turns two-factor sign-in on. */
+async function inspectPeople(page: Page, url: string) {
+  const anyone = apiClient(url)
+  const api = apiClient(url, (await anyone.account.signIn.mutate({ ...OWNER, label: 'laptop' })).token)
+  const joined = await api.members.invite.mutate({ email: 'backend.developer@example.com' })
+  const token = new URL(joined.url).hash.slice(1)
+  await anyone.invitation.register.mutate({ token, name: 'Backend developer', password: OWNER.password })
+  const open = (path: string) => page.goto(new URL(path, page.url()).href)
+  async function press(name: string, shown: string, picture: string) {
+    await page.getByRole('button', { name }).last().click()
+    await expect(page.getByText(shown).first()).toBeVisible()
+    await inspect(page, picture)
+  }
+
+  await open('/team?invite')
+  await field(page, 'Email').fill('designer@example.com')
+  await inspect(page, 'invite')
+  await press('Invite', '/invite#', 'invited')
+  const invitation = await page.getByText('/invite#').innerText()
+  await button(page, 'Done').click()
+  await press('switch team', 'New team', 'team')
+  await page.keyboard.press('Escape')
+  await press('Remove', 'Who inherits', 'remove-member')
+
+  await open('/account?tab=tokens')
+  await press('New token', 'Scope', 'new-token')
+  await field(page, 'Name').fill('nightly')
+  await press('Create token', 'Try it', 'token')
+  for (const path of [
+    '/team?tab=roles',
+    '/team?tab=settings',
+    '/audit',
+    '/account',
+    '/account?tab=tokens',
+    '/account?tab=security',
+  ]) {
+    await open(path)
+    await inspect(page, path.slice(1).replaceAll(/\W+/g, '-'))
+  }
+  await button(page, 'Turn on').click()
+  await field(page, 'Your password').fill(OWNER.password)
+  await press('Continue', 'Scan this', 'two-factor')
+  const secret = await page.getByRole('dialog').locator('code').innerText()
+  await field(page, 'Code').fill(new TOTP({ secret }).generate())
+  await press('Turn on', 'Save your recovery codes', 'recovery-codes')
+
+  await api.halts.set.mutate({ target: { kind: 'team' }, reason: 'a leaked key' })
+  await open('/team?tab=policy')
+  await expect(page.getByText('a leaked key')).toBeVisible()
+  await inspect(page, 'policy-stopped')
+
+  await page.context().clearCookies()
+  await page.goto(invitation)
+  await inspect(page, 'invitation')
+  await open('/sign-in?error=uninvited')
+  await inspect(page, 'sign-in')
+  await press('Forgot your password?', 'Reset your password', 'forgot')
+  await button(page, 'Back to sign-in').click()
+  await fillSignIn(page)
+  await expect(field(page, 'Code')).toBeFocused()
+  await inspect(page, 'code')
+}
+
+test('so is every screen of a new server, its account and its team', async ({ page }) => {
+  test.slow()
   const scratch = createScratch()
   try {
     const server = await startServer(scratch)
@@ -116,15 +190,13 @@ test('so is every screen of a new server', async ({ page }) => {
     await page.goto(server.setupUrl!)
     await inspect(page, 'setup')
 
-    await field(page, 'Email').fill('owner@example.com')
-    await field(page, 'Password').fill('a long enough password')
+    await field(page, 'Email').fill(OWNER.email)
+    await field(page, 'Password').fill(OWNER.password)
     await button(page, 'Create account').click()
     await expect(page.getByText('0 of 4 steps done')).toBeVisible()
     await inspect(page, 'first-run')
 
-    await page.goto(`${server.url}/sign-in`)
-    await button(page, 'Forgot the password?').click()
-    await inspect(page, 'sign-in')
+    await inspectPeople(page, server.url)
   } finally {
     await scratch.close()
   }

@@ -10,9 +10,9 @@ import {
 import { tap } from '@trpc/server/observable'
 import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query'
 import type { ApiRouter } from '@/entry/api-router'
+import { onSignedOut, onSocketClosed } from './access-change'
 import { UNREACHABLE } from './failure'
 import { queryClient, refresh } from './query-client'
-import { goToSignIn } from './sign-in-path'
 
 const ENDPOINT = '/api/trpc'
 
@@ -42,8 +42,7 @@ const socketLink: TRPCLink<ApiRouter> = (runtime) => {
         lazy: { enabled: true, closeMs: 10_000 },
         keepAlive: { enabled: true, intervalMs: 10_000, pongTimeoutMs: 10_000 },
         retryDelayMs: (attempt) => Math.min(250 * 2 ** attempt, 4000) * (0.5 + Math.random()),
-        // A browser is not told why a socket was refused. If the sign-in has ended, this finds out.
-        onClose: () => void refresh('account.me'),
+        onClose: (cause) => onSocketClosed(cause?.code),
       }),
     })
   return (call) => (link ??= connect()(runtime))(call)
@@ -59,7 +58,7 @@ const aftermathLink: TRPCLink<ApiRouter> =
           if (op.type === 'mutation') void refresh(op.path.split('.')[0])
         },
         error(error) {
-          if (error.data?.code === 'unauthenticated') goToSignIn()
+          if (error.data?.code === 'unauthenticated') onSignedOut()
         },
       }),
     )

@@ -2,8 +2,9 @@
 
 export { AccountScreen } from './account-screen'
 export { DeviceScreen } from './device-screen'
-export { LinkGate } from './link-gate'
+export { DeadLink, LinkGate, useLinkToken } from './link-gate'
 export { NewPasswordField } from './new-password-field'
 export { ResetScreen } from './reset-screen'
-export { signInAndGo, signOutAndGo } from './sign-in'
+export { signInAndGo, signOutAndGo, signOutHere } from './sign-in'
 export { SignInScreen } from './sign-in-screen'
+export { SsoButtons } from './sso-buttons'

@@ -11,6 +11,15 @@ function onHashChange(listener: () => void): () => void {
   return () => removeEventListener('hashchange', listener)
 }
 
+/** The address's fragment, or null while prerendering. */
+export function useLinkToken(): string | null {
+  return useSyncExternalStore(
+    onHashChange,
+    () => location.hash.slice(1),
+    () => null,
+  )
+}
+
 /** Checks the one-time token in the address's fragment, so that a dead link says why before any form is filled in. */
 export function LinkGate({
   kind,
@@ -19,11 +28,7 @@ export function LinkGate({
   kind: 'setup' | 'reset'
   children: (token: string) => ReactNode
 }): ReactNode {
-  const token = useSyncExternalStore(
-    onHashChange,
-    () => location.hash.slice(1),
-    () => null,
-  )
+  const token = useLinkToken()
   const check = useQuery({
     queryKey: ['link', kind, token],
     queryFn:
@@ -31,10 +36,13 @@ export function LinkGate({
     staleTime: Infinity,
   })
   if (check.data) return children(check.data)
-  if (!check.error) return null
+  return check.error && <DeadLink error={check.error} />
+}
+
+export function DeadLink({ error }: { error: unknown }): ReactNode {
   return (
     <SoloPage title="This link does not work">
-      <Callout tone="bad">{failureOf(check.error).message}</Callout>
+      <Callout tone="bad">{failureOf(error).message}</Callout>
       <ButtonLink href="/sign-in">Go to sign-in</ButtonLink>
     </SoloPage>
   )

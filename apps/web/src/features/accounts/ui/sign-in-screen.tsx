@@ -1,17 +1,22 @@
 import { useQuery } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useForm } from 'react-hook-form'
 import { trpc } from '@/client/api'
 import { Form, FormError, Submit, TextField } from '@/client/form'
+import { LoadFailure } from '@/client/loaded'
+import type { Outputs } from '@/client/views'
 import { Callout } from '@/ui/callout'
-import { CommandLine } from '@/ui/copy'
-import { Fold } from '@/ui/fold'
 import { SoloPage } from '@/ui/page'
-import { signInAndGo } from './sign-in'
+import { CodeStep } from './code-step'
+import { ForgotPassword } from './forgot-password'
+import { type Credentials, needsCode, signInAndGo, wantedPage } from './sign-in'
+import { SsoButtons } from './sso-buttons'
+import { explainRefusal } from './sso-refusal'
 
 export function SignInScreen(): ReactNode {
   const status = useQuery(trpc.setup.status.queryOptions())
-  if (status.isPending) return null
+  const methods = useQuery(trpc.sso.methods.queryOptions())
+  if (status.isPending || methods.isPending) return null
   if (status.data?.needsOwner) {
     return (
       <SoloPage title="This server has no owner yet">
@@ -22,37 +27,67 @@ export function SignInScreen(): ReactNode {
       </SoloPage>
     )
   }
+  if (methods.data) return <SignIn methods={methods.data} />
   return (
     <SoloPage title="Sign in">
-      <SignInForm />
-      <Fold className="-mx-2 -mb-2 text-muted" summary="Forgot the password?">
-        <p>On the server’s machine, this prints a link that sets a new one for the owner:</p>
-        <CommandLine command="paddock admin reset-owner" />
-      </Fold>
+      <LoadFailure query={methods} />
     </SoloPage>
   )
 }
 
-function SignInForm(): ReactNode {
+function SignIn({ methods }: { methods: Outputs['sso']['methods'] }): ReactNode {
   const form = useForm({ defaultValues: { email: '', password: '' } })
+  const [step, setStep] = useState<'first' | 'code' | 'forgot'>('first')
+  const refusal = new URLSearchParams(location.search).get('error')
+
+  async function submit({ email, password }: Credentials): Promise<void> {
+    await signInAndGo(email, password).catch((error: unknown) => {
+      if (!needsCode(error)) throw error
+      setStep('code')
+    })
+  }
+  if (step === 'code') return <CodeStep {...form.getValues()} />
+  if (step === 'forgot')
+    return (
+      <ForgotPassword
+        email={form.getValues('email')}
+        canMail={methods.mail}
+        onBack={() => setStep('first')}
+      />
+    )
   return (
-    <Form form={form} onSubmit={({ email, password }) => signInAndGo(email, password)}>
-      <TextField
-        name="email"
-        label="Email"
-        type="email"
-        autoComplete="username"
-        required="Enter your email address."
-      />
-      <TextField
-        name="password"
-        label="Password"
-        type="password"
-        autoComplete="current-password"
-        required="Enter your password."
-      />
-      <FormError />
-      <Submit>Sign in</Submit>
-    </Form>
+    <SoloPage title="Sign in">
+      {refusal !== null && !form.formState.isSubmitted && (
+        <Callout tone="bad">{explainRefusal(refusal)}</Callout>
+      )}
+      <SsoButtons methods={methods} returnTo={wantedPage()} />
+      {methods.passwords && (
+        <Form form={form} onSubmit={submit}>
+          <TextField
+            name="email"
+            label="Email"
+            type="email"
+            autoComplete="username"
+            required="Enter your email address."
+          />
+          <TextField
+            name="password"
+            label="Password"
+            type="password"
+            autoComplete="current-password"
+            required="Enter your password."
+          />
+          <FormError />
+          <Submit>Sign in</Submit>
+          <button
+            type="button"
+            className="link justify-self-center text-muted"
+            onClick={() => setStep('forgot')}
+          >
+            Forgot your password?
+          </button>
+        </Form>
+      )}
+    </SoloPage>
   )
 }

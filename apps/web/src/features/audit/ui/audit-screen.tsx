@@ -1,67 +1,82 @@
 import { useInfiniteQuery } from '@tanstack/react-query'
-import { RotateCw, ScrollText } from 'lucide-react'
+import { Download, RotateCw, ScrollText } from 'lucide-react'
+import { useSearchParams } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api'
 import { BY_CURSOR, LoadedPages } from '@/client/loaded'
-import type { Outputs } from '@/client/views'
-import { Button } from '@/ui/button'
-import { ExactText } from '@/ui/exact-text'
+import { useCan } from '@/client/signed-in'
+import { Button, ButtonLink, DownloadLink } from '@/ui/button'
 import { Empty, Page } from '@/ui/page'
-import { type Column, Table } from '@/ui/table'
-import { Timestamp } from '@/ui/time'
+import { EntryTable } from './entry-table'
+import { FilterBar } from './filter-bar'
+import { filtersIn, queryOf } from './filters'
+import { Retention } from './retention'
 
-type Entry = Outputs['audit']['list']['items'][number]
-
-function describe(detail: Entry['detail']): string {
-  return Object.entries(detail ?? {})
-    .map(([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
-    .join('\n')
-}
-
-const COLUMNS: Column<Entry>[] = [
-  {
-    title: 'When',
-    cell: ({ at }) => (
-      <span className="text-muted">
-        <Timestamp at={at} />
-      </span>
-    ),
-  },
-  {
-    title: 'Who',
-    cell: ({ actor, address }) => (
-      <>
-        {actor}
-        <span className="block text-xs text-muted">{address}</span>
-      </>
-    ),
-  },
-  { title: 'Action', cell: ({ action }) => <code className="text-xs">{action}</code> },
-  { title: 'Target', cell: ({ target }) => <span className="block min-w-24 wrap-anywhere">{target}</span> },
-  {
-    title: 'Detail',
-    cell: ({ detail }) => (
-      <div className="min-w-56 text-xs text-muted">
-        <ExactText text={describe(detail)} />
-      </div>
-    ),
-  },
-]
+const FORMATS = { csv: 'CSV', jsonl: 'JSON lines' }
 
 export function AuditScreen(): ReactNode {
-  const entries = useInfiniteQuery(trpc.audit.list.infiniteQueryOptions({}, { ...BY_CURSOR, staleTime: 0 }))
+  if (useCan()('audit.read')) return <AuditLog />
+  return (
+    <Page title="Audit log">
+      <Empty icon={ScrollText} title="Only owners and admins can read the audit log" />
+    </Page>
+  )
+}
+
+function AuditLog(): ReactNode {
+  const filters = filtersIn(useSearchParams())
+  const query = queryOf(filters)
+  const isFiltered = Object.keys(query).length > 0
+  const entries = useInfiniteQuery(
+    trpc.audit.list.infiniteQueryOptions(query, { ...BY_CURSOR, staleTime: 0 }),
+  )
+  const actions = (
+    <>
+      {entries.isSuccess &&
+        Object.entries(FORMATS).map(([format, title]) => (
+          <DownloadLink
+            key={format}
+            icon={Download}
+            aria-label={`Export ${title}`}
+            href={`/api/audit/export?${new URLSearchParams({ ...query, format })}`}
+          >
+            {title}
+          </DownloadLink>
+        ))}
+      <Button icon={RotateCw} busy={entries.isRefetching} onClick={() => void entries.refetch()}>
+        Refresh
+      </Button>
+    </>
+  )
   return (
     <Page
       title="Audit log"
-      about="Who changed or allowed what, newest first."
-      actions={
-        <Button icon={RotateCw} busy={entries.isRefetching} onClick={() => void entries.refetch()}>
-          Refresh
-        </Button>
+      about={
+        <>
+          Who did what, newest first. <Retention />
+        </>
       }
+      actions={actions}
     >
-      <LoadedPages query={entries} empty={<Empty icon={ScrollText} title="Nothing has been recorded yet" />}>
-        {(rows) => <Table label="Audit log" rows={rows} keyOf={({ id }) => id} columns={COLUMNS} />}
+      <FilterBar filters={filters} />
+      {isFiltered && (
+        <div className="-my-3 flex items-center gap-2 text-muted">
+          Exports follow these filters.
+          <ButtonLink small href="/audit">
+            Clear filters
+          </ButtonLink>
+        </div>
+      )}
+      <LoadedPages
+        query={entries}
+        empty={
+          <Empty
+            icon={ScrollText}
+            title={isFiltered ? 'No entry matches' : 'Nothing has been recorded yet'}
+          />
+        }
+      >
+        {(rows) => <EntryTable entries={rows} filters={filters} />}
       </LoadedPages>
     </Page>
   )

@@ -2,12 +2,13 @@ import { OctagonX, Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useForm } from 'react-hook-form'
 import { api } from '@/client/api'
-import { Form, FormError, TextField } from '@/client/form'
+import { Form, TextField } from '@/client/form'
+import { FormActions } from '@/client/form-actions'
 import { refresh } from '@/client/query-client'
 import { useCan } from '@/client/signed-in'
 import type { Outputs } from '@/client/views'
 import { Button } from '@/ui/button'
-import { Dialog, DialogActions } from '@/ui/dialog'
+import { Dialog } from '@/ui/dialog'
 import { plural } from '@/ui/format'
 import { toast } from '@/ui/toast'
 
@@ -66,13 +67,7 @@ function SetDialog({ target, onClose }: DialogProps): ReactNode {
       </p>
       <Form form={form} onSubmit={stop}>
         <TextField name="reason" label="Reason" placeholder="Optional" hint="Teammates see it." />
-        <FormError />
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="danger" busy={form.formState.isSubmitting}>
-            Stop now
-          </Button>
-        </DialogActions>
+        <FormActions danger verb="Stop now" onCancel={onClose} />
       </Form>
     </Dialog>
   )
@@ -95,13 +90,7 @@ function LiftDialog({ target, onClose }: DialogProps): ReactNode {
         again.
       </p>
       <Form form={form} onSubmit={lift}>
-        <FormError />
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
-            Lift the stop
-          </Button>
-        </DialogActions>
+        <FormActions verb="Lift the stop" onCancel={onClose} />
       </Form>
     </Dialog>
   )

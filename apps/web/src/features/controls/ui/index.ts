@@ -1,3 +1,4 @@
 'use client'
 
 export { EmergencyStop } from './emergency-stop'
+export { TeamStop, TeamStopBanner } from './team-stop'

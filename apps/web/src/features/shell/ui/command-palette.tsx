@@ -1,6 +1,15 @@
 import { useQuery } from '@tanstack/react-query'
 import { Command } from 'cmdk'
-import { Bot, CircleUser, LogOut, type LucideIcon, MessageSquare, Plus, SunMoon } from 'lucide-react'
+import {
+  Bot,
+  CircleUser,
+  LogOut,
+  type LucideIcon,
+  MessageSquare,
+  OctagonX,
+  Plus,
+  SunMoon,
+} from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api'
@@ -29,7 +38,12 @@ function useEntries(): Record<string, Entry[]> {
   const threads = useQuery(trpc.threads.list.queryOptions({ limit: 100 })).data?.items ?? []
   const signOut = useAction(signOutAndGo)
   return {
-    'Go to': [...PLACES.flat(), { title: 'Account', href: '/account', icon: CircleUser }],
+    'Go to': [
+      ...PLACES.flat(),
+      { title: 'Account', href: '/account', icon: CircleUser },
+      { title: 'Password, two-factor and sign-ins', href: '/account?tab=security', icon: CircleUser },
+      { title: 'API tokens', href: '/account?tab=tokens', icon: CircleUser },
+    ],
     Agents: agents.map(({ name }) => ({ title: name, icon: Bot, href: paths.agent(name) })),
     Threads: threads.map((thread) => ({
       title: threadTitle(thread),
@@ -46,7 +60,14 @@ function useEntries(): Record<string, Entry[]> {
       })),
       { title: 'New agent', icon: Plus, needs: 'agent.configure', href: paths.newAgent },
       { title: 'Add a machine', icon: Plus, needs: 'node.manage', href: paths.addMachine },
-      { title: 'Add a provider', icon: Plus, needs: 'provider.manage', href: paths.addProvider },
+      { title: 'Add a provider', icon: Plus, needs: 'provider.add', href: paths.addProvider },
+      { title: 'Invite someone', icon: Plus, needs: 'member.manage', href: '/team?invite' },
+      {
+        title: 'Emergency stop for the team',
+        icon: OctagonX,
+        needs: 'team.manage',
+        href: '/team?tab=policy',
+      },
       ...(['light', 'dark', 'system'] as const).map((theme) => ({
         title: `Use the ${theme} theme`,
         icon: SunMoon,

@@ -5,6 +5,7 @@ import { usePathname } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api'
 import { useCan, useMe } from '@/client/signed-in'
+import { TeamSwitcher } from '@/features/teams/ui'
 import { Logo } from '@/ui/logo'
 import { PLACES, type Place } from './places'
 
@@ -36,6 +37,9 @@ export function Navigation({ onSearch, onGo }: { onSearch: () => void; onGo?: ()
     <nav aria-label="Main" className="flex h-full flex-col gap-4 overflow-y-auto px-2.5 pb-2.5">
       <div className="-mb-3 flex h-12 shrink-0 items-center px-2">
         <Logo />
+      </div>
+      <div className="-mb-2">
+        <TeamSwitcher />
       </div>
       <button
         type="button"

@@ -2,7 +2,9 @@ import { useQuery } from '@tanstack/react-query'
 import { Menu } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { trpc } from '@/client/api'
-import { SignedIn } from '@/client/signed-in'
+import { SignedIn, useMe } from '@/client/signed-in'
+import { TeamStopBanner } from '@/features/controls/ui'
+import { NoTeamScreen } from '@/features/teams/ui'
 import { ButtonLink, IconButton } from '@/ui/button'
 import { Modal, ModalTitle } from '@/ui/dialog'
 import { Logo } from '@/ui/logo'
@@ -15,9 +17,13 @@ import { Navigation } from './navigation'
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   return (
     <SignedIn>
-      <Frame>{children}</Frame>
+      <InTeam>{children}</InTeam>
     </SignedIn>
   )
+}
+
+function InTeam({ children }: { children: ReactNode }): ReactNode {
+  return useMe().team ? <Frame>{children}</Frame> : <NoTeamScreen />
 }
 
 function Frame({ children }: { children: ReactNode }): ReactNode {
@@ -54,6 +60,7 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
         <Navigation onSearch={search} />
       </div>
       <main id="content" tabIndex={-1} className="outline-none md:pl-52">
+        <TeamStopBanner />
         {children}
       </main>
       <LiveUpdates />

@@ -1,0 +1,7 @@
+import type { ReactNode } from 'react'
+import { TeamStop } from '@/features/controls/ui'
+import { TeamScreen } from '@/features/teams/ui'
+
+export default function TeamPage(): ReactNode {
+  return <TeamScreen stop={<TeamStop />} />
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react'
+import { Button } from '@/ui/button'
+import { Dialog, DialogActions } from '@/ui/dialog'
+import { Fact } from '@/ui/page'
+import type { Handover } from './views'
+
+function outcomesOf(handover: Handover): [what: string, names: string][] {
+  return Object.entries({
+    [`Agents handed to ${handover.to}`]: handover.agents,
+    [`Providers handed to ${handover.to}`]: handover.providers,
+    [`Secrets handed to ${handover.to}`]: handover.secrets,
+    'Secrets erased, to be set again': handover.erasedSecrets,
+    'Nodes revoked': handover.revokedNodes,
+  })
+    .filter(([, names]) => names.length > 0)
+    .map(([what, names]) => [what, names.join(', ')])
+}
+
+export function summarize(handover: Handover): string {
+  return outcomesOf(handover)
+    .map(([what, names]) => `${what}: ${names}.`)
+    .join(' ')
+}
+
+interface Props {
+  name: string
+  handover: Handover
+  onClose: () => void
+}
+
+export function HandoverDialog({ name, handover, onClose }: Props): ReactNode {
+  const outcomes = outcomesOf(handover)
+  return (
+    <Dialog title={`${name} is removed`} onClose={onClose}>
+      {outcomes.length === 0 ? (
+        <p className="text-muted">They owned nothing, so nothing was handed over.</p>
+      ) : (
+        <dl className="grid grid-cols-1 gap-3">
+          {outcomes.map(([what, names]) => (
+            <Fact key={what} label={what}>
+              {names}
+            </Fact>
+          ))}
+        </dl>
+      )}
+      <DialogActions>
+        <Button variant="primary" onClick={onClose}>
+          Done
+        </Button>
+      </DialogActions>
+    </Dialog>
+  )
+}
