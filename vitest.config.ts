@@ -19,7 +19,7 @@ export default defineConfig({
           name: 'postgres',
           include: [...INTEGRATION, 'e2e/several-servers/*.test.ts'],
           // These test the CLI as a client of the API, which is the same to it in either mode.
-          exclude: ['e2e/integration/cli-{usage,commands,turns}.test.ts'],
+          exclude: ['e2e/integration/cli-{usage,commands,turns,team}.test.ts'],
           env: { TEST_MODE: 'postgres' },
           globalSetup: 'e2e/support/shared-services.ts',
         },

@@ -30,6 +30,11 @@ interface Refusal {
 /** Above the longest that the server itself waits for a node or a provider. */
 const SILENCE_MS = 60_000
 
+/** As against the token of a sign-in. */
+export function isApiToken(token: string): boolean {
+  return token.startsWith('pdk_api_')
+}
+
 function isErrorCode(code: unknown): code is ErrorCode {
   return typeof code === 'string' && Object.hasOwn(HTTP_STATUS, code)
 }
@@ -66,7 +71,10 @@ async function refusal(target: Target, response: IncomingMessage): Promise<Paddo
   const code = data?.code ?? routeCode
   if (typeof message !== 'string' || !isErrorCode(code)) return notPaddock(target.url, response)
   if (code === 'unavailable' && response.headers['retry-after']) return new Unreachable(message)
-  const cure = code === 'unauthenticated' && target.token ? `\n  paddock login ${target.url}` : ''
+  const cure =
+    code === 'unauthenticated' && target.token && !isApiToken(target.token)
+      ? `\n  paddock login ${target.url}`
+      : ''
   return new PaddockError(code, message + cure, { issues: data?.issues })
 }
 

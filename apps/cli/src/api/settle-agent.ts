@@ -22,6 +22,13 @@ export async function settleAgent(
     for (let pause = 25; ; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
       const agent = await outlastRestart(() => api.agents.get.query({ name }))
       const { status, problem } = agent
+      // Nothing changes under a stop until someone lifts it, and its node may be away.
+      if (problem?.code === 'emergency_stop') {
+        if (agent.wanted === 'running')
+          throw new PaddockError('conflict', `${saved}, but ${name} cannot run. ${problemText(problem)}`)
+        note(problemText(problem))
+        return agent
+      }
       if (status === 'ready' || status === 'stopped') return agent
       if (status === 'failed' || status === 'offline') {
         const state = status === 'failed' ? 'has failed' : 'is waiting for its node'

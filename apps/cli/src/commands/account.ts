@@ -1,22 +1,17 @@
 import { PaddockError, messageOf } from '@paddock/contracts/errors'
 import type { Command } from 'commander'
-import { type Server, connect, serverAt } from '../api/client'
+import { printIdentity } from '../account/print-identity'
+import { connect, serverAt } from '../api/client'
 import { forgetCredentials, readCredentials, saveCredentials } from '../api/credentials'
 import { failureOf } from '../api/failure'
+import { isApiToken } from '../api/request'
 import { signIn } from '../api/sign-in'
 import { makeHome, setting } from '../machine/home'
 import { serverUrl } from '../terminal/arguments'
 import { note, printResult } from '../terminal/output'
-import { askSecret, canAsk, confirm } from '../terminal/prompts'
-import { readSecret } from '../terminal/read-input'
-import { localTime, printList } from '../terminal/table'
+import { canAsk, confirm } from '../terminal/prompts'
+import { alignRows, localTime, printList } from '../terminal/table'
 import { UsageError } from '../terminal/usage-error'
-
-async function printIdentity({ api, url }: Server): Promise<void> {
-  const me = await api.account.me.query()
-  const role = me.team ? `, ${me.team.role} of team ${me.team.name}` : ''
-  printResult({ url, ...me }, `Signed in to ${url} as ${me.user.email}${role}.`)
-}
 
 function warnOfOverride(): void {
   const set = ['PADDOCK_URL', 'PADDOCK_TOKEN'].filter(setting)
@@ -38,6 +33,10 @@ async function login(url: string, options: { email?: string; passwordStdin?: boo
 async function logout(): Promise<void> {
   const stored = await readCredentials()
   warnOfOverride()
+  if (isApiToken(setting('PADDOCK_TOKEN') ?? ''))
+    note(
+      'That API token goes on working. Unset PADDOCK_TOKEN, and end it with `paddock token revoke` from a sign-in.',
+    )
   if (!stored) return printResult({ url: null }, 'No sign-in is stored on this machine.')
   await forgetCredentials()
   try {
@@ -52,22 +51,27 @@ async function logout(): Promise<void> {
   printResult({ url: stored.url }, `Signed out of ${stored.url}.`)
 }
 
-async function readPasswords(): Promise<{ current: string; password: string }> {
-  if (!canAsk()) {
-    const [current = '', password, ...more] = (await readSecret('password')).split(/\r?\n/)
-    if (password && more.length === 0) return { current, password }
-    throw new UsageError('Pipe in two lines: the current password, then the new one.')
-  }
-  const current = await askSecret('Current password')
-  const password = await askSecret('New password')
-  if (password === (await askSecret('New password again'))) return { current, password }
-  throw new PaddockError('invalid', 'The two new passwords differ, so nothing was changed. Try again.')
+async function showAccount(): Promise<void> {
+  const { api } = await connect()
+  const [{ user }, security] = await Promise.all([api.account.me.query(), api.account.security.query()])
+  const facts = alignRows([
+    ['Name', user.name],
+    ['Email', user.email],
+    ['Password', security.hasPassword ? 'set' : 'none'],
+    ['Two-factor', security.twoFactor ? `on; recovery codes left: ${security.recoveryCodesLeft}` : 'off'],
+    ...security.identities.map(({ issuer, linkedAt }) => [
+      'Single sign-on',
+      `${issuer}, since ${localTime(linkedAt)}`,
+    ]),
+  ])
+  printResult({ ...user, ...security }, facts)
 }
 
-async function changePassword(): Promise<void> {
+async function rename(name: string): Promise<void> {
   const { api } = await connect()
-  await api.account.changePassword.mutate(await readPasswords())
-  printResult({ changed: true }, 'The password is changed, and your other sign-ins have ended.')
+  await api.account.rename.mutate({ name })
+  const { user } = await api.account.me.query()
+  printResult(user, `Your name is now ${user.name}.`)
 }
 
 async function listSessions(): Promise<void> {
@@ -99,20 +103,24 @@ export function addCommands(program: Command): void {
     .description('Sign in to a server. Without flags, it prints a link to approve in the browser.')
     .argument('<url>', "the server's URL", serverUrl)
     .option('--email <email>', 'sign in with a password instead')
-    .option('--password-stdin', 'read the password from stdin')
+    .option('--password-stdin', 'read the password from stdin, and any two-factor code from the next line')
     .action(login)
   program.command('logout').description('End the sign-in that is stored on this machine.').action(logout)
   program
     .command('whoami')
     .description('Show the server and the account in use.')
     .action(async () => printIdentity(await connect()))
-  program
-    .command('password')
-    .summary('Change your password.')
-    .description(
-      'Change your password. With no terminal, it reads the current and the new one from stdin, a line each.',
-    )
-    .action(changePassword)
+
+  const account = program.command('account').description('See and change your account.')
+  account
+    .command('show')
+    .description('Show your name, and the ways in which you can sign in.')
+    .action(showAccount)
+  account
+    .command('rename')
+    .description('Change the name that others see.')
+    .argument('<name>', 'the new name')
+    .action(rename)
 
   const session = program.command('session').description('See and end your sign-ins.')
   session.command('list').description('List your sign-ins, in browsers and CLIs.').action(listSessions)

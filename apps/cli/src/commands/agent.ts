@@ -7,7 +7,10 @@ import { followLog } from '../api/follow-log'
 import { outlastRestart } from '../api/outlast-restart'
 import { readPages } from '../api/read-pages'
 import { settleAgent } from '../api/settle-agent'
+import { addHalting } from '../team/add-halting'
+import { addSharing } from '../team/add-sharing'
 import { wholeNumber } from '../terminal/arguments'
+import { personText } from '../terminal/describe-team'
 import { flags } from '../terminal/flags'
 import { note, printData, printJson, printResult } from '../terminal/output'
 import { problemText, shellWord } from '../terminal/problem'
@@ -49,7 +52,11 @@ async function show(name: string): Promise<void> {
     ['Node', agent.node],
     ['Harness', agent.harness],
     ['Model', modelOf(agent)],
-    ['Folder', agent.folder],
+    ['Folder', agent.worktrees ? `${agent.folder ?? '-'}, with a worktree for each thread` : agent.folder],
+    ['Owner', personText(agent.access.owner)],
+    ['Shared with', agent.access.shares.map((share) => share.with).join(', ')],
+    ['Your rights', agent.access.rights.join(', ')],
+    ...(agent.overridden.length > 0 ? [['Policy overrides', agent.overridden.join(', ')]] : []),
   ])
   printResult(agent, agent.problem ? `${facts}\n\n${problemText(agent.problem)}` : facts)
 }
@@ -60,10 +67,12 @@ async function list(): Promise<void> {
     await api.agents.list.query(),
     {
       NAME: (agent) => agent.name,
-      STATUS: (agent) => agent.status,
+      STATUS: ({ status, problem }) =>
+        problem?.code === 'emergency_stop' ? `${status} (emergency stop)` : status,
       NODE: (agent) => agent.node,
       HARNESS: (agent) => agent.harness,
       MODEL: modelOf,
+      OWNER: ({ access }) => personText(access.owner),
     },
     'There are no agents yet. Create one with `paddock agent apply FILE`.',
   )
@@ -152,4 +161,6 @@ export function addCommands(program: Command): void {
     .description('List the hosts that an agent reached or was refused, newest first.')
     .option('--limit <count>', 'list at most this many', wholeNumber(1, 1_000_000), 100)
     .action(network)
+  addSharing(agent, 'agent', 'Give others rights on an agent.')
+  addHalting(agent, 'agent')
 }

@@ -15,12 +15,15 @@ async function list(): Promise<void> {
   if (flags.json) return printJson(approvals)
   if (approvals.length === 0) return note('Nothing is waiting for an approval.')
   const blocks = approvals.map((approval) => {
-    const { id, agent, thread, tool, alwaysRules, expiresAt } = approval
+    const { id, agent, thread, tool, askedBy, canAnswer, alwaysRules, expiresAt } = approval
     const always = alwaysRules.length > 0 ? `; --always would allow ${alwaysRules.join(', ')}` : ''
+    const place = approval.canOpen ? `thread ${thread}` : 'a private thread'
     return [
-      visibleLine(`${id}: ${agent}, in thread ${thread}, asks to use ${visibleExactly(tool)}`),
+      visibleLine(`${id}: ${agent}, working for ${askedBy} in ${place}, asks to use ${visibleExactly(tool)}`),
       ...approvalLines(approval),
-      visibleLine(`  Expires ${localTime(expiresAt)}${visibleExactly(always)}`),
+      visibleLine(
+        `  Expires ${localTime(expiresAt)}${canAnswer ? visibleExactly(always) : '; you may not answer it'}`,
+      ),
     ].join('\n')
   })
   print(blocks.join('\n\n'))

@@ -1,14 +1,14 @@
-import { statSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, join } from 'node:path'
 import { PaddockError } from '@paddock/contracts/errors'
 import { LIMITS, formatBytes } from '@paddock/contracts/limits'
 import type { FolderEntry } from '@paddock/contracts/protocol/calls'
 import type { Command } from 'commander'
-import { connect } from '../api/client'
+import { type Server, connect } from '../api/client'
 import { printDownload, saveDownload } from '../api/download'
 import { failureOf } from '../api/failure'
 import { request } from '../api/request'
 import { upload } from '../api/upload'
+import { localTarget } from '../terminal/local-target'
 import { printResult } from '../terminal/output'
 import { openInput } from '../terminal/read-input'
 import { localTime, printList } from '../terminal/table'
@@ -17,15 +17,33 @@ import { UsageError } from '../terminal/usage-error'
 const FILES_PATH = '/api/files'
 const PAGE_SIZE = 1000
 
-interface CopyFlags {
+interface FileFlags {
+  thread?: string
   overwrite?: boolean
 }
 
-async function list(agent: string, path = ''): Promise<void> {
-  const { api } = await connect()
+/** An agent's folder, or the worktree of one of its threads. */
+async function placeOf(
+  { api }: Server,
+  agent: string,
+  { thread }: FileFlags,
+): Promise<{ agent: string; thread?: string }> {
+  return thread === undefined
+    ? { agent }
+    : { agent, thread: (await api.threads.get.query({ agent, name: thread })).id }
+}
+
+async function list(agent: string, path: string | undefined, options: FileFlags): Promise<void> {
+  const server = await connect()
+  const place = await placeOf(server, agent, options)
   const entries: FolderEntry[] = []
   for (let more = true; more;) {
-    const page = await api.files.list.query({ agent, path, offset: entries.length, limit: PAGE_SIZE })
+    const page = await server.api.files.list.query({
+      ...place,
+      path,
+      offset: entries.length,
+      limit: PAGE_SIZE,
+    })
     entries.push(...page.entries)
     more = page.entries.length > 0 && entries.length < page.total
   }
@@ -41,37 +59,24 @@ async function list(agent: string, path = ''): Promise<void> {
   )
 }
 
-function localTarget(path: string, to: string, { overwrite }: CopyFlags): string {
-  const isFolder = (place: string): boolean =>
-    statSync(place, { throwIfNoEntry: false })?.isDirectory() ?? false
-  const target = isFolder(to) || to.endsWith('/') ? join(to, basename(path)) : to
-  if (!isFolder(dirname(target))) {
-    throw new PaddockError('not_found', `There is no folder ${dirname(target)}. Make it first.`)
-  }
-  const existing = statSync(target, { throwIfNoEntry: false })
-  if (existing && !existing.isFile()) {
-    throw new PaddockError('conflict', `${target} is not a plain file. Name another place, or - for stdout.`)
-  }
-  if (existing && !overwrite)
-    throw new PaddockError('conflict', `${target} exists. Add --overwrite to replace it.`)
-  return target
-}
-
-async function get(agent: string, path: string, to: string, options: CopyFlags): Promise<void> {
-  const target = to === '-' ? null : localTarget(path, to, options)
-  const response = await request(await connect(), `${FILES_PATH}?${new URLSearchParams({ agent, path })}`)
+async function get(agent: string, path: string, to: string, options: FileFlags): Promise<void> {
+  const target = to === '-' ? null : localTarget(basename(path), to, options)
+  const server = await connect()
+  const query = new URLSearchParams({ ...(await placeOf(server, agent, options)), path })
+  const response = await request(server, `${FILES_PATH}?${query}`)
   if (target === null) return printDownload(response)
   const bytes = await saveDownload(response, target)
   printResult({ path: target, bytes }, `Saved ${target} (${formatBytes(bytes)}).`)
 }
 
-async function put(agent: string, from: string, to: string | undefined, options: CopyFlags): Promise<void> {
+async function put(agent: string, from: string, to: string | undefined, options: FileFlags): Promise<void> {
   const intoFolder = to === undefined || to === '.' || to.endsWith('/')
   if (from === '-' && intoFolder) throw new UsageError('Give the path to save stdin under.')
   const path = intoFolder ? join(to ?? '', basename(from)) : to
   const server = await connect()
+  const place = await placeOf(server, agent, options)
   const input = await openInput(from, { bytes: LIMITS.uploadBytes, of: 'An upload' })
-  const query = new URLSearchParams({ agent, path, overwrite: String(options.overwrite ?? false) })
+  const query = new URLSearchParams({ ...place, path, overwrite: String(options.overwrite ?? false) })
   const { bytes } = await upload<{ bytes: number }>(server, 'PUT', `${FILES_PATH}?${query}`, input).catch(
     (cause: unknown) => {
       const failure = failureOf(cause)
@@ -84,7 +89,11 @@ async function put(agent: string, from: string, to: string | undefined, options:
 
 export function addCommands(program: Command): void {
   const file = program.command('file').description("Browse and copy the files in an agent's folder.")
-  const ofAgent = (name: string): Command => file.command(name).argument('<agent>', "the agent's name")
+  const ofAgent = (name: string): Command =>
+    file
+      .command(name)
+      .argument('<agent>', "the agent's name")
+      .option('--thread <name>', "for an agent with worktrees: this thread's files")
 
   ofAgent('list')
     .description('List a folder.')

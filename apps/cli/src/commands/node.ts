@@ -4,7 +4,10 @@ import { loadNode } from '../launch/bundles'
 import { runNodeAlone, runNodeAsChild } from '../launch/run-node'
 import { type LendFlags, changeLends } from '../machine/change-lends'
 import { makeHome, setting } from '../machine/home'
+import { addHalting } from '../team/add-halting'
+import { addSharing } from '../team/add-sharing'
 import { existingFolder, portNumber, repeated, serverUrl } from '../terminal/arguments'
+import { haltText, personText } from '../terminal/describe-team'
 import { note, printResult } from '../terminal/output'
 import { problemText } from '../terminal/problem'
 import { confirm } from '../terminal/prompts'
@@ -55,11 +58,14 @@ async function list(): Promise<void> {
       'LAST SEEN': ({ status, lastSeenAt }) =>
         status === 'online' ? 'now' : lastSeenAt && localTime(lastSeenAt),
       AGENTS: (node) => node.agents.length,
+      OWNER: ({ access }) => personText(access.owner),
     },
     'There are no nodes yet. `paddock node token` prints how to add one.',
   )
-  for (const { name, sandbox } of nodes)
+  for (const { name, sandbox, halt } of nodes) {
     if (sandbox?.problem) note(`${name}: ${problemText(sandbox.problem)}`)
+    if (halt) note(`${name} is under an emergency stop, ${haltText(halt)}.`)
+  }
 }
 
 async function revoke(name: string): Promise<void> {
@@ -97,12 +103,14 @@ export function addCommands(program: Command): void {
     .description("Run this machine's node, in the foreground.")
     .addOption(new Option('--child-of <url>', 'run under the `paddock up` at this URL').hideHelp())
     .action(({ childOf }: { childOf?: string }) => (childOf ? runNodeAsChild(childOf) : runNodeAlone()))
-  node.command('list').description("List the team's nodes.").action(list)
+  node.command('list').description('List the nodes.').action(list)
   node
     .command('revoke')
     .description('Cut a node off for good.')
     .argument('<name>', "the node's name")
     .action(revoke)
+  addSharing(node, 'node', 'Let others run agents on a node, or use a folder that it lends.')
+  addHalting(node, 'node')
   addLending(node, 'lend')
     .description('Lend agents something of this machine, at once. With no arguments, show what is lent.')
     .option('--read-only', 'agents may read the folder and not change it')

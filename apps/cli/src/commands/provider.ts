@@ -2,7 +2,10 @@ import { PaddockError } from '@paddock/contracts/errors'
 import { type Command, Option } from 'commander'
 import { type Outputs, type Server, connect } from '../api/client'
 import { failureOf } from '../api/failure'
-import { dollars } from '../terminal/arguments'
+import { addSharing } from '../team/add-sharing'
+import { hintAtSharing } from '../team/share'
+import { canonical, dollars } from '../terminal/arguments'
+import { personText } from '../terminal/describe-team'
 import { printResult } from '../terminal/output'
 import { askSecret, canAsk, confirm } from '../terminal/prompts'
 import { readSecret } from '../terminal/read-input'
@@ -23,12 +26,10 @@ interface AddFlags extends Settings {
   kind?: string
   preset?: string
   onNode?: string
+  share?: boolean
 }
 
 type Provider = Outputs['providers']['list'][number]
-
-/** As the server reads a name. */
-const canonical = (name: string): string => name.trim().toLowerCase().normalize('NFC')
 
 async function savedProvider({ api }: Server, name: string): Promise<Partial<Provider>> {
   return (await api.providers.list.query()).find((each) => each.name === canonical(name)) ?? { name }
@@ -58,17 +59,18 @@ function nameKeyFlag(cause: unknown): never {
 }
 
 async function add(name: string, options: AddFlags): Promise<void> {
-  const { keyStdin, ...settings } = options
+  const { keyStdin, share, ...settings } = options
   if (!settings.kind && !settings.preset)
     throw new UsageError('Say what this provider is with --kind or --preset.')
   const server = await connect()
   const key = keyStdin ? await readSecret('API key') : await askKey(server, options)
-  await server.api.providers.add.mutate({ ...settings, name, key }).catch(nameKeyFlag)
+  await server.api.providers.add.mutate({ ...settings, name, key, shared: share }).catch(nameKeyFlag)
   const saved = await savedProvider(server, name)
   const next = saved.scripted
     ? 'It runs each line of a message that starts with "$ ".'
     : `\`paddock provider test ${saved.name}\` tries it.`
   printResult(saved, `Added provider ${labelScript(saved.name ?? name, saved.scripted ?? false)}. ${next}`)
+  if (!share) await hintAtSharing(server, 'provider', saved.name ?? name)
 }
 
 async function edit(
@@ -101,6 +103,7 @@ async function list(): Promise<void> {
       NODE: ({ onNode, node }) => (onNode ? (node ?? 'revoked') : null),
       'USD/M IN, OUT': ({ priceIn, priceOut }) => (priceIn === null ? null : `${priceIn}, ${priceOut}`),
       AGENTS: ({ agents }) => agents.length,
+      OWNER: ({ access }) => personText(access.owner),
       URL: (provider) => provider.baseUrl,
     },
     'There are no providers yet. To try Paddock with no key: paddock provider add practice --kind practice',
@@ -154,7 +157,8 @@ export function addCommands(program: Command): void {
         'anthropic, openai, google, openai-compatible, or practice (a script, not a model)',
       )
       .option('--preset <name>', 'openrouter, deepseek or ollama, in place of --kind and --base-url')
-      .option('--on-node <node>', 'this node calls it, in place of the server'),
+      .option('--on-node <node>', 'this node calls it, in place of the server')
+      .option('--share', 'let the whole team use it'),
   ).action(add)
   provider.command('list').description('List the providers.').action(list)
   named('test').description('Prove the URL and the key by listing models. It uses no tokens.').action(test)
@@ -165,4 +169,5 @@ export function addCommands(program: Command): void {
     .addOption(new Option('--clear-prices', 'forget the prices').conflicts(['priceIn', 'priceOut']))
     .action(edit)
   named('remove').description('Remove a provider and its key.').action(remove)
+  addSharing(provider, 'provider', "Let others' agents use a provider. They never see its key.")
 }

@@ -12,11 +12,12 @@ import { canAsk } from '../terminal/prompts'
 import { openInput, readText } from '../terminal/read-input'
 import { labelScript } from '../terminal/script-label'
 import { UsageError } from '../terminal/usage-error'
+import { startReading } from '../turn/catch-up'
 import { describeEnd } from '../turn/describe-event'
 import { readMessage } from '../turn/read-message'
 import { takeTurn } from '../turn/take-turn'
 
-const THREAD_HELP = 'continue this thread, or start one by this name; default: a new thread'
+const THREAD_HELP = 'continue the thread of this name or id, or start one by this name; default: a new thread'
 
 /** Every file is opened before any is sent, so that a wrong one is refused at once. */
 async function attach(server: Server, paths: string[]): Promise<string[]> {
@@ -57,12 +58,15 @@ async function chat(agent: string, { thread }: { thread?: string }): Promise<voi
   const server = await connect()
   const { name, model, scripted } = await server.api.agents.get.query({ name: agent })
   note(`Chatting with ${name}, on ${labelScript(model, scripted)}. Ctrl-C stops a turn, and Ctrl-D leaves.`)
+  const reading = await startReading(server, name, thread)
 
+  // By id once it is known, since a name can change, or mean another member's thread too.
+  let place: { thread?: string; threadId?: string } = { thread }
   for (let text = await readMessage(); text !== null; text = await readMessage()) {
     if (!text) continue
     try {
-      const taken = await takeTurn(server, { agent, thread, text })
-      thread = taken.thread
+      const taken = await takeTurn(server, { agent, ...place, text }, reading)
+      place = { threadId: taken.threadId }
       if (taken.end.status !== 'completed') note(describeEnd(taken.end))
     } catch (error) {
       // Any other refusal can be mended from elsewhere, and the message is one Up key away.
@@ -89,7 +93,9 @@ export function addCommands(program: Command): void {
 
   program
     .command('chat')
-    .description('Talk with an agent on a terminal, and answer its approvals.')
+    .description(
+      'Talk with an agent on a terminal, and answer its approvals. In a shared thread, it shows what others said before each reply.',
+    )
     .argument('<agent>', "the agent's name")
     .option('--thread <name>', THREAD_HELP)
     .action(chat)

@@ -1,5 +1,6 @@
 import { messageOf } from '@paddock/contracts/errors'
 import { VERSION } from '@paddock/contracts/version'
+import { identityText } from '../account/print-identity'
 import { serverAt } from '../api/client'
 import { knownTarget } from '../api/credentials'
 import type { Target } from '../api/request'
@@ -23,8 +24,8 @@ function checkVersion(version: string): Finding {
 }
 
 async function checkSignIn(target: Target): Promise<Finding[]> {
-  const { user, server } = await serverAt(target).api.account.me.query()
-  return [{ check: 'sign-in', status: 'ok', detail: user.email }, checkVersion(server.version)]
+  const me = await serverAt(target).api.account.me.query()
+  return [{ check: 'sign-in', status: 'ok', detail: identityText(me) }, checkVersion(me.server.version)]
 }
 
 /** The CLI's server, and the node's if that is another. */

@@ -47,3 +47,38 @@ export function hostName(text: string): string {
   if (text.trim()) return text.trim().replace(/^\[(.+)\]$/, '$1')
   throw new InvalidArgumentError('Name an address, such as 127.0.0.1.')
 }
+
+/** One of a few words, in any letter case. */
+export function oneOf<const Word extends string>(words: readonly Word[]): Parser<Word> {
+  return (text) => {
+    const word = words.find((each) => each === text.trim().toLowerCase())
+    if (word) return word
+    throw new InvalidArgumentError(`Use one of: ${words.join(', ')}.`)
+  }
+}
+
+export function onOrOff(text: string): boolean {
+  return oneOf(['on', 'off'])(text) === 'on'
+}
+
+/** Also takes a word, such as "none", in place of a value. */
+export function orWord<Value, const Word extends string>(
+  word: Word,
+  parse: Parser<Value>,
+): Parser<Value | Word> {
+  return (text) => {
+    if (text.trim().toLowerCase() === word) return word
+    try {
+      return parse(text)
+    } catch (error) {
+      throw error instanceof InvalidArgumentError
+        ? new InvalidArgumentError(`${error.message} Or use "${word}".`)
+        : error
+    }
+  }
+}
+
+/** As the server reads a name or an email. */
+export function canonical(name: string): string {
+  return name.trim().toLowerCase().normalize('NFC')
+}

@@ -38,21 +38,42 @@ export async function openInput(path: string, limit: Limit): Promise<Input> {
   throw tooLarge(path, limit)
 }
 
-export async function readText(path: string, limit: Limit): Promise<{ name: string; text: string }> {
-  const { name, stream } = await openInput(path, limit)
-  const chunks: Buffer[] = []
+async function* textPieces({ name, stream }: Input, limit: Limit): AsyncGenerator<string> {
+  const decoder = new TextDecoder('utf-8', { fatal: true })
+  function decode(chunk?: Buffer): string {
+    try {
+      return decoder.decode(chunk, { stream: chunk !== undefined })
+    } catch (cause) {
+      const message = `${name}: This is not UTF-8 text; it may be UTF-16 or Latin-1. Save it as UTF-8.`
+      throw new PaddockError('invalid', message, { cause })
+    }
+  }
   let bytes = 0
   for await (const chunk of stream as AsyncIterable<Buffer>) {
     bytes += chunk.length
     if (bytes > limit.bytes) throw tooLarge(name, limit)
-    chunks.push(chunk)
+    yield decode(chunk)
   }
-  try {
-    return { name, text: new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)) }
-  } catch (cause) {
-    const message = `${name}: This is not UTF-8 text; it may be UTF-16 or Latin-1. Save it as UTF-8.`
-    throw new PaddockError('invalid', message, { cause })
+  yield decode()
+}
+
+export async function readText(path: string, limit: Limit): Promise<{ name: string; text: string }> {
+  const input = await openInput(path, limit)
+  let text = ''
+  for await (const piece of textPieces(input, limit)) text += piece
+  return { name: input.name, text }
+}
+
+/** Each line that is not blank, as soon as it has arrived. */
+export async function* stdinLines(): AsyncGenerator<string> {
+  const limit = { bytes: MAX_SECRET_BYTES, of: 'The answers' }
+  let rest = ''
+  for await (const piece of textPieces(await openInput('-', limit), limit)) {
+    const lines = (rest + piece).split(/[\r\n]/)
+    rest = lines.pop() ?? ''
+    yield* lines.filter((line) => line.trim())
   }
+  if (rest.trim()) yield rest
 }
 
 /** From stdin, without the line ends around it. A terminal would echo it, so there it is asked for. */

@@ -2,6 +2,7 @@ import { messageOf } from '@paddock/contracts/errors'
 import type { ThreadEvent } from '@paddock/contracts/thread-events'
 import type { Server } from '../api/client'
 import { outlastRestart } from '../api/outlast-restart'
+import { personText } from '../terminal/describe-team'
 import { canAsk } from '../terminal/prompts'
 import { type ApprovalRequest, askApproval, describeRequest } from './ask-approval'
 import type { TurnPrinter } from './print-turn'
@@ -10,31 +11,33 @@ type TurnEnd = Extract<ThreadEvent, { type: 'turn_end' }>
 
 interface Showing {
   server: Server
+  agent: string
   printer: TurnPrinter
   /** Ctrl-C at a question, where the terminal sends no signal. */
   onInterrupt: () => void
 }
 
 async function handleRequest(
-  { server, printer, onInterrupt }: Showing,
-  request: ApprovalRequest,
+  { server, agent, printer, onInterrupt }: Showing,
+  asked: ApprovalRequest,
   settled: AbortSignal,
 ): Promise<void> {
-  const { id } = request
+  const { id } = asked
+  const { rights, owner } = (await outlastRestart(() => server.api.agents.get.query({ name: agent }))).access
+  // A standing rule changes the agent, which the right to approve does not cover.
+  const request = rights.includes('configure') ? asked : { ...asked, alwaysRules: [] }
+  const commands = `in the dashboard or with one of:\n  paddock approval allow ${id}\n  paddock approval deny ${id}`
   printer.aside(describeRequest(request))
-  if (!canAsk()) {
+  if (!rights.includes('approve')) {
     return printer.aside(
-      `Waiting for an answer, in the dashboard or with one of:\n  paddock approval allow ${id}\n  paddock approval deny ${id}`,
+      `Waiting for an approver, since this sign-in or token may not answer. The agent's owner, ${personText(owner)}, can, ${commands}`,
     )
   }
+  if (!canAsk()) return printer.aside(`Waiting for an answer, ${commands}`)
   const choice = await askApproval(request, settled)
   if (!choice) return settled.aborted ? undefined : onInterrupt()
   const answer = { id, decision: choice === 'deny' ? 'deny' : 'allow', always: choice === 'always' } as const
-  try {
-    await outlastRestart(() => server.api.approvals.answer.mutate(answer))
-  } catch (error) {
-    printer.aside(`${messageOf(error)}\nIf it is still open, \`paddock approval list\` shows it.`)
-  }
+  await outlastRestart(() => server.api.approvals.answer.mutate(answer))
 }
 
 /**
@@ -52,9 +55,13 @@ export async function showTurn(events: AsyncIterable<ThreadEvent>, showing: Show
       if (event.type === 'permission_request') {
         const settled = new AbortController()
         open.set(event.id, settled)
-        screen = screen.then(() =>
-          settled.signal.aborted ? undefined : handleRequest(showing, event, settled.signal),
-        )
+        screen = screen
+          .then(() => (settled.signal.aborted ? undefined : handleRequest(showing, event, settled.signal)))
+          .catch((error: unknown) =>
+            showing.printer.aside(
+              `${messageOf(error)}\nIf it is still open, \`paddock approval list\` shows it.`,
+            ),
+          )
       }
     }
     throw new Error('The events ended before the turn did.')

@@ -5,24 +5,26 @@ import type { Outputs, Server } from '../api/client'
 import { outlastRestart } from '../api/outlast-restart'
 import { watchThread } from '../api/watch-thread'
 import { exitWhenFlushed } from '../terminal/output'
+import { type Reading, catchUp } from './catch-up'
 import { ownEvents } from './own-events'
 import { createTurnPrinter } from './print-turn'
 import { showTurn } from './show-turn'
 
 interface Message {
   agent: string
-  thread: string | undefined
+  thread?: string
+  threadId?: string
   text: string
   attachments?: string[]
 }
 
 interface TakenTurn {
-  thread: string
+  threadId: string
   end: Extract<ThreadEvent, { type: 'turn_end' }>
 }
 
 /** Sends a message and shows its turn to the end. Ctrl-C stops the turn, and a second one leaves. */
-export async function takeTurn(server: Server, message: Message): Promise<TakenTurn> {
+export async function takeTurn(server: Server, message: Message, reading?: Reading): Promise<TakenTurn> {
   const { turns } = server.api
   const printer = createTurnPrinter()
   // The same id on every try, so that a lost reply cannot double the message.
@@ -46,11 +48,12 @@ export async function takeTurn(server: Server, message: Message): Promise<TakenT
   process.on('SIGINT', onInterrupt)
   try {
     const { thread, threadId, turn, seq, ahead } = await sending
-    if (message.thread === undefined)
+    if (message.thread === undefined && message.threadId === undefined)
       printer.aside(`New thread ${thread}. Continue it with --thread ${thread}.`)
     if (ahead > 0) printer.aside(`Waiting for ${ahead} earlier in this thread to finish.`)
-    const events = ownEvents(watchThread(server, threadId, seq - 1), turn)
-    return { thread, end: await showTurn(events, { server, printer, onInterrupt }) }
+    const all = watchThread(server, threadId, Math.min(reading?.seq ?? Infinity, seq - 1))
+    const events = ownEvents(reading ? catchUp(all, reading, turn) : all, turn)
+    return { threadId, end: await showTurn(events, { server, agent: message.agent, printer, onInterrupt }) }
   } finally {
     process.off('SIGINT', onInterrupt)
   }
