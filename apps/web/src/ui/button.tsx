@@ -54,6 +54,17 @@ export function ButtonLink(props: ComponentProps<typeof Link> & Look): ReactNode
   )
 }
 
+/** For a file that the server sends. Next's `Link` would fetch it ahead of time, as if it were a page. */
+export function DownloadLink(props: ComponentProps<'a'> & Look): ReactNode {
+  const { variant, small, icon: Icon, className, children, ...rest } = props
+  return (
+    <a download className={lookOf({ variant, small }, className)} {...rest}>
+      {Icon && <Icon aria-hidden className="size-3.5" />}
+      {children}
+    </a>
+  )
+}
+
 export function IconButton(props: ComponentProps<'button'> & { icon: LucideIcon; label: string }): ReactNode {
   const { icon: Icon, label, className, ...rest } = props
   return (

@@ -1,1 +1,14 @@
-export { NodesScreen as default } from '@/features/nodes/ui'
+'use client'
+
+import type { ReactNode } from 'react'
+import { EmergencyStop } from '@/features/controls/ui'
+import { NodesScreen } from '@/features/nodes/ui'
+
+/** Nodes lie below the controls, so the two meet here. */
+export default function NodesPage(): ReactNode {
+  return (
+    <NodesScreen
+      stopFor={({ name, halt }) => <EmergencyStop small target={{ kind: 'node', name }} halt={halt} />}
+    />
+  )
+}

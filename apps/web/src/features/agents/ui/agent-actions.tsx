@@ -2,14 +2,20 @@ import { CircleStop, Play, RotateCw } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { type ReactNode, useState } from 'react'
 import { api } from '@/client/api'
+import { useCan } from '@/client/signed-in'
 import { useAction } from '@/client/use-action'
 import type { AgentView } from '@/client/views'
 import { Button } from '@/ui/button'
 import { ConfirmButton, ConfirmDialog } from '@/ui/confirm'
 import { toast } from '@/ui/toast'
 
-export function AgentActions({ agent: { name, wanted, status, node } }: { agent: AgentView }): ReactNode {
+/** An admin may stop or remove any agent, but starts only one that they may configure. */
+export function AgentActions({ agent }: { agent: AgentView }): ReactNode {
+  const { name, wanted, status, node, access } = agent
   const router = useRouter()
+  const can = useCan()
+  const mayConfigure = access.rights.includes('configure')
+  const oversees = can('team.oversee')
   const [stopping, setStopping] = useState(false)
   const start = useAction(() => api.agents.start.mutate({ name }))
   async function remove(): Promise<void> {
@@ -19,23 +25,27 @@ export function AgentActions({ agent: { name, wanted, status, node } }: { agent:
   }
   return (
     <>
-      {status === 'failed' && wanted === 'running' && node && (
+      {mayConfigure && status === 'failed' && wanted === 'running' && node && (
         <Button icon={RotateCw} busy={start.isPending} onClick={() => start.mutate()}>
           Retry
         </Button>
       )}
-      {wanted === 'stopped' ? (
+      {mayConfigure && wanted === 'stopped' && (
         <Button icon={Play} busy={start.isPending} onClick={() => start.mutate()}>
           Start
         </Button>
-      ) : (
+      )}
+      {(mayConfigure || oversees) && wanted === 'running' && (
         <Button icon={CircleStop} onClick={() => setStopping(true)}>
           Stop
         </Button>
       )}
-      <ConfirmButton small={false} verb="Remove" title={`Remove ${name}?`} onConfirm={remove}>
-        Its threads and standing approvals are deleted for good. Its folder stays on the node.
-      </ConfirmButton>
+      {((mayConfigure && access.mine) || oversees) && (
+        <ConfirmButton small={false} verb="Remove" title={`Remove ${name}?`} onConfirm={remove}>
+          Everyone’s threads with it, and its standing approvals, are deleted for good. Its folder stays on
+          the node.
+        </ConfirmButton>
+      )}
       {stopping && (
         <ConfirmDialog
           verb="Stop"

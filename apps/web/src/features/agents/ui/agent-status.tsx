@@ -14,6 +14,7 @@ const STATUSES: Record<AgentView['status'], [Tone, string]> = {
 }
 
 export function AgentStatus({ agent }: { agent: AgentView }): ReactNode {
+  if (agent.problem?.code === 'emergency_stop') return <Status tone="bad">Emergency stop</Status>
   const [tone, word] = STATUSES[agent.status]
   return <Status tone={tone}>{word}</Status>
 }
@@ -28,7 +29,7 @@ export function AgentProblem({
   if (!problem) return null
   return (
     <Callout
-      tone={status === 'failed' ? 'bad' : 'warn'}
+      tone={status === 'offline' ? 'warn' : 'bad'}
       title={problem.cause}
       command={problem.command}
       action={action}

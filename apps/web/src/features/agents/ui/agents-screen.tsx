@@ -7,6 +7,7 @@ import { Loaded } from '@/client/loaded'
 import { paths } from '@/client/paths'
 import { useCan } from '@/client/signed-in'
 import type { AgentView } from '@/client/views'
+import { Ownership } from '@/features/teams/ui'
 import { ButtonLink } from '@/ui/button'
 import { Empty, Page } from '@/ui/page'
 import { type Column, Table } from '@/ui/table'
@@ -15,10 +16,15 @@ import { AgentModel, AgentStatus } from './agent-status'
 const COLUMNS: Column<AgentView>[] = [
   {
     title: 'Name',
-    cell: ({ name }) => (
-      <Link href={paths.agent(name)} className="link font-medium wrap-anywhere">
-        {name}
-      </Link>
+    cell: ({ name, access }) => (
+      <>
+        <Link href={paths.agent(name)} className="link font-medium wrap-anywhere">
+          {name}
+        </Link>
+        <p className="text-xs">
+          <Ownership access={access} />
+        </p>
+      </>
     ),
   },
   {
@@ -61,8 +67,12 @@ export function AgentsScreen(): ReactNode {
           ) : (
             <Empty
               icon={Bot}
-              title="No agent yet"
-              about="An agent needs only a name and a model."
+              title="No agent is yours or shared with you"
+              about={
+                create
+                  ? 'An agent needs only a name and a model. A teammate’s shows here once they share it.'
+                  : 'An agent is private until its owner shares it. Ask a teammate to share one.'
+              }
               actions={create}
             />
           )

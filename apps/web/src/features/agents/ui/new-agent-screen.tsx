@@ -6,7 +6,9 @@ import { stringify } from 'smol-toml'
 import { api, trpc } from '@/client/api'
 import { Loaded } from '@/client/loaded'
 import { paths } from '@/client/paths'
+import { useCan } from '@/client/signed-in'
 import type { NodeView, ProviderView } from '@/client/views'
+import { isUsable } from '@/features/teams/ui'
 import { ButtonLink } from '@/ui/button'
 import { Empty, Page } from '@/ui/page'
 import { SpecEditor, type Submission } from './spec/spec-editor'
@@ -14,11 +16,15 @@ import { SpecEditor, type Submission } from './spec/spec-editor'
 export function NewAgentScreen(): ReactNode {
   const nodes = useQuery(trpc.nodes.list.queryOptions(undefined, { staleTime: 0 }))
   const providers = useQuery(trpc.providers.list.queryOptions(undefined, { staleTime: 0 }))
+  if (!useCan()('agent.configure'))
+    return <Page title="New agent" about="Your role may not create agents. An admin can change your role." />
   return (
-    <Page title="New agent" about="Only a name and a model are required. The rest can be changed later.">
+    <Page title="New agent" about="Only a name and a model are required. It is private until you share it.">
       <Loaded query={nodes}>
         {(allNodes) => (
-          <Loaded query={providers}>{(all) => <NewAgent nodes={allNodes} providers={all} />}</Loaded>
+          <Loaded query={providers}>
+            {(all) => <NewAgent nodes={allNodes.filter(isUsable)} providers={all.filter(isUsable)} />}
+          </Loaded>
         )}
       </Loaded>
     </Page>
@@ -38,7 +44,14 @@ function NewAgent({ nodes, providers }: { nodes: NodeView[]; providers: Provider
         Add a machine
       </ButtonLink>
     )
-    return <Empty icon={Server} title="An agent needs a machine to run on" actions={add} />
+    return (
+      <Empty
+        icon={Server}
+        title="An agent needs a machine to run on"
+        about="Add one of your own, or ask a teammate to share theirs."
+        actions={add}
+      />
+    )
   }
   if (!provider) {
     const add = (
@@ -46,7 +59,14 @@ function NewAgent({ nodes, providers }: { nodes: NodeView[]; providers: Provider
         Add a provider
       </ButtonLink>
     )
-    return <Empty icon={KeyRound} title="An agent needs a model provider" actions={add} />
+    return (
+      <Empty
+        icon={KeyRound}
+        title="An agent needs a model provider"
+        about="Add one, or ask its owner to share one that the team has."
+        actions={add}
+      />
+    )
   }
 
   async function create(from: Submission): Promise<void> {

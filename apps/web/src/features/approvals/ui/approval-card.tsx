@@ -1,8 +1,8 @@
 import type { FileDiff } from '@paddock/contracts/thread-events'
+import { useQuery } from '@tanstack/react-query'
 import { ShieldQuestion } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
-import { api } from '@/client/api'
-import { useCan } from '@/client/signed-in'
+import { api, trpc } from '@/client/api'
 import { useAction } from '@/client/use-action'
 import { ToolInput, hostOf } from '@/features/threads/ui'
 import { Button } from '@/ui/button'
@@ -23,6 +23,9 @@ interface Props {
   request: Request
   agent: string
   folder?: string | null
+  canAnswer: boolean
+  /** An answer that stands takes the right to configure the agent. */
+  canConfigure: boolean
   /** Beside the heading. */
   aside?: ReactNode
 }
@@ -33,7 +36,7 @@ function wishOf({ tool, input, diffs }: Request): string {
   return tool === 'run' ? 'run a command' : `use ${tool}`
 }
 
-export function ApprovalCard({ request, agent, folder, aside }: Props): ReactNode {
+export function ApprovalCard({ request, agent, folder, canAnswer, canConfigure, aside }: Props): ReactNode {
   const heading = `${agent} wants to ${wishOf(request)}`
   return (
     <article
@@ -52,10 +55,12 @@ export function ApprovalCard({ request, agent, folder, aside }: Props): ReactNod
       </div>
       <div className="grid grid-cols-1 gap-2.5 p-3">
         <ToolInput tool={request.tool} input={request.input} diffs={request.diffs} folder={folder} />
-        {useCan()('agent.approve') ? (
-          <Answers request={request} agent={agent} />
+        {canAnswer ? (
+          <Answers request={request} agent={agent} canConfigure={canConfigure} />
         ) : (
-          <p className="text-muted">Your role may not answer approvals.</p>
+          <p className="text-muted">
+            Waiting for an approver. You do not have the right to approve for {agent}.
+          </p>
         )}
       </div>
     </article>
@@ -65,11 +70,10 @@ export function ApprovalCard({ request, agent, folder, aside }: Props): ReactNod
 function Answers({
   request: { id, tool, alwaysRules },
   agent,
-}: {
-  request: Request
-  agent: string
-}): ReactNode {
-  const mayGrant = useCan()('agent.configure')
+  canConfigure,
+}: Pick<Props, 'request' | 'agent' | 'canConfigure'>): ReactNode {
+  const policy = useQuery(trpc.teams.current.queryOptions()).data?.policy
+  const mayGrant = canConfigure && (tool === 'network' || !policy?.requireApproval)
   const answer = useAction((choice: 'allow' | 'always' | 'deny') =>
     api.approvals.answer.mutate({
       id,

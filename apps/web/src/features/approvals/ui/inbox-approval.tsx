@@ -13,10 +13,25 @@ export function InboxApproval({ approval }: { approval: Outputs['approvals']['li
   const aside = (
     <>
       {agent?.scripted && <ScriptBadge />}
-      <Link href={paths.thread(approval.threadId)} prefetch={false} className="link text-xs">
-        Open thread
-      </Link>
+      <p className="text-xs text-muted wrap-anywhere">
+        For {approval.askedBy}
+        {!approval.canOpen && ', in a private thread'}
+      </p>
+      {approval.canOpen && (
+        <Link href={paths.thread(approval.threadId)} prefetch={false} className="link text-xs">
+          Open thread
+        </Link>
+      )}
     </>
   )
-  return <ApprovalCard request={approval} agent={approval.agent} folder={agent?.folder} aside={aside} />
+  return (
+    <ApprovalCard
+      request={approval}
+      agent={approval.agent}
+      folder={agent?.folder}
+      canAnswer={approval.canAnswer}
+      canConfigure={agent?.access.rights.includes('configure') ?? false}
+      aside={aside}
+    />
+  )
 }

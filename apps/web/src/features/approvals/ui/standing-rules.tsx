@@ -27,10 +27,11 @@ const COLUMNS: Column<Rule>[] = [
   { title: 'When', minor: true, cell: ({ createdAt }) => <Ago at={createdAt} /> },
 ]
 
-const REVOKE: Column<Rule> = {
-  title: 'Actions',
-  kind: 'actions',
-  cell: ({ id, agent, rule }) => (
+function Revoke({ id, agent, rule }: Rule): ReactNode {
+  const rights = useQuery(trpc.agents.list.queryOptions()).data?.find(({ name }) => name === agent)?.access
+    .rights
+  if (!useCan()('team.oversee') && !rights?.includes('configure')) return null
+  return (
     <ConfirmButton
       verb="Revoke"
       title="Revoke this standing approval?"
@@ -38,8 +39,10 @@ const REVOKE: Column<Rule> = {
     >
       {agent} will have to ask again for <ExactText text={rule} />.
     </ConfirmButton>
-  ),
+  )
 }
+
+const REVOKE: Column<Rule> = { title: 'Actions', kind: 'actions', cell: (rule) => <Revoke {...rule} /> }
 
 /** What "always" answers have allowed, to one agent or to all. */
 export function StandingRules({ agent }: { agent?: string }): ReactNode {

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react'
 import { trpc } from '@/client/api'
 import { Pending } from '@/client/loaded'
 import { paths } from '@/client/paths'
+import { useCan } from '@/client/signed-in'
 import type { AgentView } from '@/client/views'
 import { AgentModel, AgentStatus } from '@/features/agents/ui'
 import { ButtonLink } from '@/ui/button'
@@ -12,6 +13,8 @@ import { Field, Select } from '@/ui/field'
 import { Empty } from '@/ui/page'
 import { ChatHeader } from './chat-header'
 import { Composer } from './composer/composer'
+
+const mayTalkTo = ({ access }: AgentView): boolean => access.rights.includes('talk')
 
 export function NewThreadScreen(): ReactNode {
   const agents = useQuery(trpc.agents.list.queryOptions())
@@ -27,9 +30,10 @@ function NewThread({ agents }: { agents: AgentView[] }): ReactNode {
   const router = useRouter()
   const asked = useSearchParams().get('agent')
   // An agent that was asked for is never swapped for another: the message would go to the wrong one.
-  const agent = asked ? agents.find(({ name }) => name === asked) : agents[0]
+  const agent = asked ? agents.find(({ name }) => name === asked) : agents.find(mayTalkTo)
+  const mayCreate = useCan()('agent.configure')
   if (!agent) {
-    const create = (
+    const create = mayCreate && (
       <ButtonLink variant="primary" href={paths.newAgent}>
         New agent
       </ButtonLink>
@@ -38,7 +42,16 @@ function NewThread({ agents }: { agents: AgentView[] }): ReactNode {
       <div className="p-4">
         <Empty
           icon={Bot}
-          title={asked ? `There is no agent named ${asked}` : 'There is no agent to talk to yet'}
+          title={
+            asked
+              ? `No agent named ${asked} is yours or shared with you`
+              : 'There is no agent that you may talk to'
+          }
+          about={
+            mayCreate
+              ? 'Make one, or ask a teammate to share theirs.'
+              : 'Your role lets you read, but not send messages.'
+          }
           actions={create}
         />
       </div>
@@ -52,9 +65,11 @@ function NewThread({ agents }: { agents: AgentView[] }): ReactNode {
             value={agent.name}
             onChange={({ target }) => history.replaceState(null, '', paths.newThread(target.value))}
           >
-            {agents.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
+            {agents
+              .filter((other) => other === agent || mayTalkTo(other))
+              .map(({ name }) => (
+                <option key={name}>{name}</option>
+              ))}
           </Select>
         </Field>
         <p className="flex flex-wrap items-center justify-between gap-2">

@@ -8,7 +8,6 @@ import { api, trpc } from '@/client/api'
 import { failureOf } from '@/client/failure'
 import { Loading, Pending } from '@/client/loaded'
 import { paths } from '@/client/paths'
-import { useCan } from '@/client/signed-in'
 import { useAction } from '@/client/use-action'
 import type { AgentView, ThreadView } from '@/client/views'
 import { AgentModel } from '@/features/agents/ui'
@@ -21,6 +20,8 @@ import { Scroller } from '@/ui/scroller'
 import { useStickToBottom } from '@/ui/use-stick-to-bottom'
 import { ChatHeader } from './chat-header'
 import { Composer } from './composer/composer'
+import { ThreadBar } from './thread-bar'
+import { ThreadMenu } from './thread-menu'
 import { groupTurns } from './transcript/group-turns'
 import { TurnView } from './transcript/turn-view'
 import { useTranscript } from './transcript/use-transcript'
@@ -34,8 +35,8 @@ export function ThreadScreen(): ReactNode {
   if (thread.error && failureOf(thread.error).code === 'not_found') {
     return (
       <Page
-        title="No such thread"
-        about="Its agent may have been removed."
+        title={thread.data ? 'This thread is no longer open to you' : 'This thread is not open to you'}
+        about="It is private or has been deleted, or its agent is gone or no longer shared with you."
         actions={<ButtonLink href="/threads">All threads</ButtonLink>}
       />
     )
@@ -44,7 +45,8 @@ export function ThreadScreen(): ReactNode {
   return <Pending query={thread.data ? agents : thread} />
 }
 
-function Thread({ thread: { id, ...thread }, agent }: { thread: ThreadView; agent: AgentView }): ReactNode {
+function Thread({ thread, agent }: { thread: ThreadView; agent: AgentView }): ReactNode {
+  const { id, canTalk } = thread
   const { transcript, addEarlier } = useTranscript(id)
   const events = transcript?.events
   const turns = useMemo(() => groupTurns(events ?? []), [events])
@@ -52,7 +54,6 @@ function Thread({ thread: { id, ...thread }, agent }: { thread: ThreadView; agen
   const first = events?.[0]?.seq ?? 1
 
   const { attach, stuck, stick, holdPlace } = useStickToBottom()
-  const mayTalk = useCan()('agent.talk')
   const stop = useAction((turn: string) => api.turns.stop.mutate({ thread: { id }, turn }))
   const earlier = useAction(async () => {
     const page = await api.threads.events.query({ id, before: first })
@@ -60,8 +61,11 @@ function Thread({ thread: { id, ...thread }, agent }: { thread: ThreadView; agen
     addEarlier(page as StoredEvent[])
   })
   const resolveLink = useCallback(
-    (href: string) => linkedFileUrl(agent.name, agent.folder, href),
-    [agent.name, agent.folder],
+    (href: string) =>
+      canTalk
+        ? linkedFileUrl({ agent: agent.name, thread: agent.worktrees ? id : undefined }, agent.folder, href)
+        : null,
+    [agent.name, agent.folder, agent.worktrees, id, canTalk],
   )
 
   const stopButton = current?.started && (
@@ -71,15 +75,17 @@ function Thread({ thread: { id, ...thread }, agent }: { thread: ThreadView; agen
   )
   return (
     <>
-      <ChatHeader title={threadTitle({ id, ...thread })}>
+      <ChatHeader title={threadTitle(thread)}>
         <span className="max-w-64 truncate text-xs max-sm:hidden">
           <AgentModel agent={agent} />
         </span>
         <Link href={paths.agent(agent.name)} className="link max-w-32 truncate font-medium">
           {agent.name}
         </Link>
+        <ThreadMenu thread={thread} agent={agent} />
       </ChatHeader>
-      <Composer agent={agent} thread={thread.name} onSent={stick} actions={stopButton}>
+      <ThreadBar thread={thread} />
+      <Composer agent={agent} threadId={id} onSent={stick} actions={stopButton}>
         <div className="relative min-h-0 flex-1">
           <Scroller ref={attach} className="h-full">
             <section aria-label="Conversation" className="mx-auto grid max-w-3xl grid-cols-1 gap-6 px-4 py-5">
@@ -105,7 +111,7 @@ function Thread({ thread: { id, ...thread }, agent }: { thread: ThreadView; agen
                       turn.end ? undefined : transcript?.drafts.filter((draft) => draft.turn === turn.id)
                     }
                     queued={!turn.end && turn !== current}
-                    onCancel={mayTalk ? stop.mutate : undefined}
+                    onCancel={canTalk ? stop.mutate : undefined}
                   />
                 ))}
               </RelativeLinks>

@@ -13,7 +13,7 @@ export function ThreadsScreen(): ReactNode {
     </ButtonLink>
   )
   return (
-    <Page title="Threads" about="Conversations with every agent, the most recent first." actions={start}>
+    <Page title="Threads" about="Yours and those shared with you, the most recent first." actions={start}>
       <AgentThreads />
     </Page>
   )

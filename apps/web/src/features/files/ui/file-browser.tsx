@@ -5,7 +5,7 @@ import { useSearchParams } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api'
 import { Loaded } from '@/client/loaded'
-import { useCan } from '@/client/signed-in'
+import type { AgentView } from '@/client/views'
 import { Button, ButtonLink, IconButton } from '@/ui/button'
 import { Callout } from '@/ui/callout'
 import { chooseFiles } from '@/ui/choose-files'
@@ -13,20 +13,33 @@ import { classes } from '@/ui/classes'
 import { ConfirmDialog } from '@/ui/confirm'
 import { Empty } from '@/ui/page'
 import { useFileDrop } from '@/ui/use-file-drop'
+import type { Root } from './file-url'
 import { FolderTable, folderHref, joinPath } from './folder-table'
 import { type Uploads, useUploads } from './use-uploads'
+import { WorktreePicker } from './worktree-picker'
 
 const PAGE = 200
 
-export function FileBrowser({ agent }: { agent: string }): ReactNode {
+export function FileBrowser({ agent: { name, worktrees, access } }: { agent: AgentView }): ReactNode {
+  const asked = useSearchParams().get('thread')
+  const root = { agent: name, thread: (worktrees && asked) || undefined }
+  return (
+    <>
+      {worktrees && <WorktreePicker root={root} />}
+      {/* Keyed, so that an upload which waits for an answer cannot land in another worktree. */}
+      <Folder key={root.thread} root={root} mayUpload={access.rights.includes('configure')} />
+    </>
+  )
+}
+
+function Folder({ root, mayUpload }: { root: Root; mayUpload: boolean }): ReactNode {
   const search = useSearchParams()
   const path = search.get('path') ?? ''
   const offset = Math.max(Number.parseInt(search.get('from') ?? '') || 0, 0)
   const folder = useQuery(
-    trpc.files.list.queryOptions({ agent, path, offset, limit: PAGE }, { staleTime: 0 }),
+    trpc.files.list.queryOptions({ ...root, path, offset, limit: PAGE }, { staleTime: 0 }),
   )
-  const mayUpload = useCan()('agent.configure')
-  const uploads = useUploads(agent)
+  const uploads = useUploads(root)
 
   async function uploadAll(files: File[]): Promise<void> {
     for (const file of files) {
@@ -45,7 +58,7 @@ export function FileBrowser({ agent }: { agent: string }): ReactNode {
       )}
     >
       <div className="flex items-center gap-2">
-        <Breadcrumbs agent={agent} path={path} />
+        <Breadcrumbs root={root} path={path} />
         <IconButton icon={RotateCw} label="Refresh" onClick={() => void folder.refetch()} />
         {mayUpload && (
           <Button icon={UploadIcon} onClick={() => chooseFiles((files) => void uploadAll(files))}>
@@ -58,7 +71,7 @@ export function FileBrowser({ agent }: { agent: string }): ReactNode {
         {({ entries, total }) => (
           <>
             {total > 0 ? (
-              <FolderTable agent={agent} path={path} entries={entries} />
+              <FolderTable root={root} path={path} entries={entries} />
             ) : (
               <Empty
                 icon={FolderOpen}
@@ -71,9 +84,9 @@ export function FileBrowser({ agent }: { agent: string }): ReactNode {
                 <p className="flex-1 text-muted">
                   {offset + 1} to {offset + entries.length} of {total}
                 </p>
-                {offset > 0 && <ButtonLink href={folderHref(path, offset - PAGE)}>Previous</ButtonLink>}
+                {offset > 0 && <ButtonLink href={folderHref(root, path, offset - PAGE)}>Previous</ButtonLink>}
                 {offset + PAGE < total && (
-                  <ButtonLink href={folderHref(path, offset + PAGE)}>Next</ButtonLink>
+                  <ButtonLink href={folderHref(root, path, offset + PAGE)}>Next</ButtonLink>
                 )}
               </div>
             )}
@@ -84,18 +97,18 @@ export function FileBrowser({ agent }: { agent: string }): ReactNode {
   )
 }
 
-function Breadcrumbs({ agent, path }: { agent: string; path: string }): ReactNode {
+function Breadcrumbs({ root, path }: { root: Root; path: string }): ReactNode {
   const names = path.split('/').filter(Boolean)
   return (
     <nav aria-label="Folder" className="flex min-w-0 flex-1 flex-wrap items-center gap-x-1.5 wrap-anywhere">
-      {[agent, ...names].map((name, depth) =>
+      {[root.agent, ...names].map((name, depth) =>
         depth === names.length ? (
           <span key={depth} className="font-medium">
             {name}
           </span>
         ) : (
           <span key={depth} className="text-muted">
-            <Link href={folderHref(names.slice(0, depth).join('/'))} className="link mr-1.5">
+            <Link href={folderHref(root, names.slice(0, depth).join('/'))} className="link mr-1.5">
               {name}
             </Link>
             /

@@ -5,7 +5,7 @@ import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { Table } from '@/ui/table'
 import { Ago } from '@/ui/time'
-import { fileUrl } from './file-url'
+import { type Root, fileUrl } from './file-url'
 
 const ICONS = { file: File, folder: Folder, link: FileSymlink, other: FileQuestion }
 
@@ -13,16 +13,17 @@ export function joinPath(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name
 }
 
-export function folderHref(path: string, from = 0): string {
-  return `?${new URLSearchParams({ tab: 'files', ...(path && { path }), ...(from > 0 && { from: String(from) }) })}`
+export function folderHref({ thread }: Root, path: string, from = 0): string {
+  const place = { ...(thread && { thread }), ...(path && { path }), ...(from > 0 && { from: String(from) }) }
+  return `?${new URLSearchParams({ tab: 'files', ...place })}`
 }
 
 export function FolderTable({
-  agent,
+  root,
   path,
   entries,
 }: {
-  agent: string
+  root: Root
   path: string
   entries: FolderEntry[]
 }): ReactNode {
@@ -33,12 +34,12 @@ export function FolderTable({
       <span className="flex items-center gap-2 wrap-anywhere">
         <Icon aria-hidden className="size-4 shrink-0 text-muted" />
         {kind === 'folder' && (
-          <Link href={folderHref(target)} prefetch={false} className="font-medium hover:underline">
+          <Link href={folderHref(root, target)} prefetch={false} className="font-medium hover:underline">
             {name}
           </Link>
         )}
         {kind === 'file' && (
-          <a href={fileUrl(agent, target)} download title="Download" className="hover:underline">
+          <a href={fileUrl(root, target)} download title="Download" className="hover:underline">
             {name}
           </a>
         )}

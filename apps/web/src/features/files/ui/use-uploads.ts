@@ -3,7 +3,7 @@ import { useState } from 'react'
 import { failureOf } from '@/client/failure'
 import { refresh } from '@/client/query-client'
 import { sendFile } from '@/client/send-file'
-import { fileUrl } from './file-url'
+import { type Root, fileUrl } from './file-url'
 
 interface Upload {
   file: File
@@ -21,7 +21,7 @@ export interface Uploads {
   dismiss: (upload: Pick<Upload, 'path' | 'state'>) => void
 }
 
-export function useUploads(agent: string): Uploads {
+export function useUploads(root: Root): Uploads {
   const [uploads, setUploads] = useState<Upload[]>([])
   const dismiss: Uploads['dismiss'] = ({ path, state }) =>
     setUploads((all) => all.filter((other) => other.path !== path || other.state !== state))
@@ -34,7 +34,7 @@ export function useUploads(agent: string): Uploads {
     if (listed) return show({ state: 'exists' })
     show({ state: 'sending' })
     try {
-      const url = fileUrl(agent, path) + (overwrite ? '&overwrite=1' : '')
+      const url = fileUrl(root, path) + (overwrite ? '&overwrite=1' : '')
       await sendFile({ method: 'PUT', url, file, onProgress: (share) => show({ state: 'sending', share }) })
       await refresh('files')
       dismiss({ path, state: 'sending' })

@@ -5,13 +5,14 @@ import type { ReactNode } from 'react'
 import { trpc } from '@/client/api'
 import { LoadFailure, Loading } from '@/client/loaded'
 import { paths } from '@/client/paths'
-import { useCan } from '@/client/signed-in'
+import { useCan, useMe } from '@/client/signed-in'
 import { ThreadRows } from '@/features/threads/ui'
 import { UsageTotals } from '@/features/usage/ui'
 import { ButtonLink } from '@/ui/button'
 import { Page, Section } from '@/ui/page'
-import { FirstRunGuide } from './first-run-guide'
 import { NeedsYou } from './needs-you'
+import { agentTroubles, capTroubles, nodeTroubles, stopTroubles } from './troubles'
+import { Welcome } from './welcome'
 
 export function HomeScreen(): ReactNode {
   const nodes = useQuery(trpc.nodes.list.queryOptions())
@@ -20,21 +21,36 @@ export function HomeScreen(): ReactNode {
   const approvals = useQuery(trpc.approvals.list.queryOptions())
   const threads = useQuery(trpc.threads.list.queryOptions({ limit: 8 }))
   const usage = useQuery(trpc.usage.summary.queryOptions({ days: 30 }))
-  const mayTalk = useCan()('agent.talk')
+  const budgets = useQuery(trpc.budgets.list.queryOptions())
+  const team = useQuery(trpc.teams.current.queryOptions())
+  const { user } = useMe()
+  const oversees = useCan()('team.oversee')
 
-  const failed = [nodes, providers, agents, approvals, threads, usage].find(({ error }) => error)
+  const failed = [nodes, providers, agents, approvals, threads, usage, budgets, team].find(
+    ({ error }) => error,
+  )
   const failure = failed && <LoadFailure query={failed} />
-  if (!nodes.data || !providers.data || !agents.data || !approvals.data || !threads.data) {
+  if (
+    !nodes.data ||
+    !providers.data ||
+    !agents.data ||
+    !approvals.data ||
+    !threads.data ||
+    !budgets.data ||
+    !team.data
+  ) {
     return <Page title="Home">{failure ?? <Loading />}</Page>
   }
 
-  const progress = {
-    machine: nodes.data.length > 0,
-    provider: providers.data.length > 0,
-    agent: agents.data.length > 0,
-    message: threads.data.items.length > 0,
-  }
-  const start = mayTalk && progress.message && (
+  const hasThreads = threads.data.items.length > 0
+  const talkable = agents.data.filter(({ access }) => access.rights.includes('talk'))
+  const troubles = [
+    ...stopTroubles(team.data.halt, nodes.data, agents.data),
+    ...capTroubles(budgets.data.budgets, user.email),
+    ...agentTroubles(agents.data),
+    ...nodeTroubles(nodes.data),
+  ]
+  const start = talkable.length > 0 && hasThreads && (
     <ButtonLink variant="primary" icon={Plus} href={paths.newThread()}>
       New thread
     </ButtonLink>
@@ -42,17 +58,16 @@ export function HomeScreen(): ReactNode {
   return (
     <Page title="Home" actions={start}>
       {failure}
-      <FirstRunGuide progress={progress} />
+      <Welcome nodes={nodes.data} providers={providers.data} talkable={talkable} hasThreads={hasThreads} />
       <NeedsYou
-        approvals={approvals.data}
-        agents={agents.data}
-        nodes={nodes.data}
-        quiet={!progress.message}
+        approvals={approvals.data.filter(({ canAnswer }) => canAnswer)}
+        troubles={troubles}
+        quiet={!hasThreads}
       />
-      {progress.message && (
+      {hasThreads && (
         <>
           <Section
-            title="Last 30 days"
+            title={oversees ? 'Last 30 days' : 'Your last 30 days'}
             actions={
               <Link href="/usage" className="link text-muted">
                 All usage

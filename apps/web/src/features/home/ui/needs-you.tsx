@@ -1,42 +1,23 @@
 import { CircleCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { paths } from '@/client/paths'
-import type { AgentView, NodeView, Outputs } from '@/client/views'
+import type { Outputs } from '@/client/views'
 import { InboxApproval } from '@/features/approvals/ui'
-import { nodeProblem } from '@/features/nodes/ui'
 import { ButtonLink } from '@/ui/button'
 import { Callout } from '@/ui/callout'
 import { plural } from '@/ui/format'
 import { Section } from '@/ui/page'
+import type { Trouble } from './troubles'
 
 const APPROVALS_SHOWN = 3
 
 interface Props {
   approvals: Outputs['approvals']['list']
-  agents: AgentView[]
-  nodes: NodeView[]
+  troubles: Trouble[]
   /** Show nothing when nothing is wrong. */
   quiet: boolean
 }
 
-export function NeedsYou({ approvals, agents, nodes, quiet }: Props): ReactNode {
-  const troubles = [
-    ...agents.flatMap(({ name, status, problem }) =>
-      status === 'failed' && problem
-        ? {
-            title: `Agent ${name} has failed. ${problem.cause}`,
-            problem,
-            href: paths.agent(name),
-            tone: 'bad' as const,
-          }
-        : [],
-    ),
-    ...nodes.flatMap((node) => {
-      const problem = nodeProblem(node)
-      const prefix = node.status === 'online' ? `The sandbox on ${node.name} is broken. ` : ''
-      return problem ? { title: prefix + problem.cause, problem, href: '/nodes', tone: 'warn' as const } : []
-    }),
-  ]
+export function NeedsYou({ approvals, troubles, quiet }: Props): ReactNode {
   const calm = approvals.length === 0 && troubles.length === 0
   if (calm && quiet) return null
   return (
@@ -44,7 +25,7 @@ export function NeedsYou({ approvals, agents, nodes, quiet }: Props): ReactNode 
       {calm && (
         <p className="flex items-center gap-2.5 card px-4 py-3">
           <CircleCheck aria-hidden className="size-4 shrink-0 text-good" />
-          Nothing. No approval is waiting, no agent has failed and every node is online.
+          Nothing. No approval waits for you, nothing has failed, and no cap is near.
         </p>
       )}
       {approvals.slice(0, APPROVALS_SHOWN).map((approval) => (
@@ -55,19 +36,19 @@ export function NeedsYou({ approvals, agents, nodes, quiet }: Props): ReactNode 
           {plural(approvals.length - APPROVALS_SHOWN, 'more approval')}
         </ButtonLink>
       )}
-      {troubles.map(({ title, problem, href, tone }) => (
+      {troubles.map(({ title, cure, command, href, tone }, index) => (
         <Callout
-          key={title}
+          key={`${index} ${title}`}
           tone={tone}
           title={title}
-          command={problem.command}
+          command={command}
           action={
             <ButtonLink small href={href}>
               Open
             </ButtonLink>
           }
         >
-          {problem.cure}
+          {cure}
         </Callout>
       ))}
     </Section>

@@ -1,4 +1,5 @@
 'use client'
 
+export { describeHalt } from './describe-halt'
 export { NodesScreen } from './nodes-screen'
 export { nodeProblem } from './node-problem'

@@ -1,16 +1,19 @@
 import { formatBytes } from '@paddock/contracts/limits'
+import { useQuery } from '@tanstack/react-query'
 import Link from 'next/link'
 import type { ReactNode } from 'react'
-import { api } from '@/client/api'
+import { api, trpc } from '@/client/api'
 import { paths } from '@/client/paths'
 import { useCan } from '@/client/signed-in'
 import type { NodeView } from '@/client/views'
+import { Ownership, ShareButton } from '@/features/teams/ui'
 import { Callout } from '@/ui/callout'
 import { ConfirmButton } from '@/ui/confirm'
 import { plural } from '@/ui/format'
 import { Fact } from '@/ui/page'
 import { Status } from '@/ui/status'
 import { Ago } from '@/ui/time'
+import { describeHalt } from './describe-halt'
 import { NodeLends } from './node-lends'
 import { nodeProblem } from './node-problem'
 
@@ -25,34 +28,47 @@ function TwoLines({ first, second }: { first: ReactNode; second: string }): Reac
   )
 }
 
-export function NodeCard({ node }: { node: NodeView }): ReactNode {
-  const { name, status, lastSeenAt, agents } = node
+export function NodeCard({ node, stop }: { node: NodeView; stop: ReactNode }): ReactNode {
+  const { name, status, lastSeenAt, agents, access, halt } = node
+  const can = useCan()
+  const mayStop = can('node.manage') && (access.mine || can('team.oversee'))
+  const halted = halt && describeHalt(halt, `node ${name}`)
   const problem = nodeProblem(node)
   return (
     <section aria-label={`Node ${name}`} className="card">
-      <div className="flex min-h-12 flex-wrap items-center gap-x-3 border-b px-4 py-2">
+      <div className="flex min-h-12 flex-wrap items-center gap-x-3 gap-y-2 border-b px-4 py-2">
         <h2 className="text-base font-semibold wrap-anywhere">{name}</h2>
         {status === 'online' ? <Status tone="good">Online</Status> : <Status tone="warn">Offline</Status>}
-        <span className="flex-1 text-muted">
+        <Ownership access={access} />
+        <span className="flex-auto text-muted">
           {status === 'offline' && lastSeenAt && (
             <>
               last seen <Ago at={lastSeenAt} />
             </>
           )}
         </span>
-        {useCan()('node.manage') && (
-          <ConfirmButton
-            verb="Revoke"
-            title={`Revoke ${name}?`}
-            onConfirm={() => api.nodes.revoke.mutate({ name })}
-          >
-            The machine is cut off at once, and needs a new token to join again. Its files stay on it.
-            {agents.length > 0 &&
-              ` These agents stop working until they are given another node: ${agents.join(', ')}.`}
-          </ConfirmButton>
+        {mayStop && (
+          <div className="flex flex-wrap gap-2">
+            <ShareButton kind="node" name={name} access={access} />
+            {stop}
+            <ConfirmButton
+              verb="Revoke"
+              title={`Revoke ${name}?`}
+              onConfirm={() => api.nodes.revoke.mutate({ name })}
+            >
+              The machine is cut off at once, and needs a new token to join again. Its files stay on it.
+              {agents.length > 0 &&
+                ` These agents stop working until they are given another node: ${agents.join(', ')}.`}
+            </ConfirmButton>
+          </div>
         )}
       </div>
       <div className="grid grid-cols-1 gap-4 p-4">
+        {halted && (
+          <Callout tone="bad" title={halted.title}>
+            {halted.cure}
+          </Callout>
+        )}
         {problem && (
           <Callout tone="warn" title={problem.cause} command={problem.command}>
             {problem.cure}
@@ -60,12 +76,14 @@ export function NodeCard({ node }: { node: NodeView }): ReactNode {
         )}
         <NodeFacts node={node} />
       </div>
-      {node.lends && <NodeLends lends={node.lends} toolchainsFound={node.toolchainsFound} />}
+      {node.lends && <NodeLends node={node} lends={node.lends} />}
     </section>
   )
 }
 
 function NodeFacts({ node: { system, load, sandbox, version, agents } }: { node: NodeView }): ReactNode {
+  // A node's owner is told of every agent on it, and cannot open those that are private.
+  const known = useQuery(trpc.agents.list.queryOptions()).data
   return (
     <dl className="grid grid-cols-2 gap-4 lg:grid-cols-[3fr_3fr_2fr_2fr_2fr]">
       <Fact label="System">
@@ -104,11 +122,15 @@ function NodeFacts({ node: { system, load, sandbox, version, agents } }: { node:
       <Fact label="Agents">
         <span className="flex flex-wrap gap-x-3">
           {agents.length === 0 && <span className="text-muted">None</span>}
-          {agents.map((agent) => (
-            <Link key={agent} href={paths.agent(agent)} className="link">
-              {agent}
-            </Link>
-          ))}
+          {agents.map((agent) =>
+            known?.some(({ name }) => name === agent) ? (
+              <Link key={agent} href={paths.agent(agent)} className="link">
+                {agent}
+              </Link>
+            ) : (
+              <span key={agent}>{agent}</span>
+            ),
+          )}
         </span>
       </Fact>
     </dl>

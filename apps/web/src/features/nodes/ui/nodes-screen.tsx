@@ -5,6 +5,7 @@ import { trpc } from '@/client/api'
 import { Loaded } from '@/client/loaded'
 import { useCan } from '@/client/signed-in'
 import { useFlag } from '@/client/use-flag'
+import type { NodeView } from '@/client/views'
 import { Button } from '@/ui/button'
 import { Empty, Page } from '@/ui/page'
 import { AddMachineDialog } from './add-machine-dialog'
@@ -13,7 +14,8 @@ import { NodeCard } from './node-card'
 /** Nothing announces a change of load. */
 const LOAD_POLL_MS = 5000
 
-export function NodesScreen(): ReactNode {
+/** `stopFor` draws a node's emergency stop. */
+export function NodesScreen({ stopFor }: { stopFor: (node: NodeView) => ReactNode }): ReactNode {
   const nodes = useQuery(trpc.nodes.list.queryOptions(undefined, { refetchInterval: LOAD_POLL_MS }))
   const [adding, setAdding] = useFlag('add')
   const add = useCan()('node.manage') && (
@@ -30,12 +32,16 @@ export function NodesScreen(): ReactNode {
       <Loaded query={nodes}>
         {(list) =>
           list.length > 0 ? (
-            list.map((node) => <NodeCard key={node.id} node={node} />)
+            list.map((node) => <NodeCard key={node.id} node={node} stop={stopFor(node)} />)
           ) : (
             <Empty
               icon={Server}
-              title="No machine has joined yet"
-              about="Any Linux or WSL2 machine will do. It only dials out, so it needs no open port."
+              title="No machine is yours or shared with you"
+              about={
+                add
+                  ? 'Any Linux or WSL2 machine will do. It only dials out, so it needs no open port, and it is private until you share it.'
+                  : 'A machine is private until its owner shares it.'
+              }
               actions={add}
             />
           )

@@ -1,12 +1,20 @@
-import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { useForm, useWatch } from 'react-hook-form'
-import { api, trpc } from '@/client/api'
+import { api } from '@/client/api'
 import { Form, SelectField, TextField } from '@/client/form'
-import type { Outputs } from '@/client/views'
+import { paths } from '@/client/paths'
+import { useCan } from '@/client/signed-in'
+import type { NodeView, Outputs } from '@/client/views'
+import { ButtonLink } from '@/ui/button'
+import { Callout } from '@/ui/callout'
+import { Checkbox } from '@/ui/field'
+import { readDollars } from '@/ui/read-dollars'
 import { TestAndSubmit } from './connection-test'
-import { PriceFields, readPrice } from './price-fields'
+import { PriceFields } from './price-fields'
 import { SCRIPT_LABEL } from './script-label'
+
+const ON_NODE_ONLY =
+  'You may add a model server that runs on a node. Only an admin adds one that the server calls.'
 
 type Kind = Outputs['providers']['kinds'][number]
 
@@ -25,12 +33,38 @@ function choicesOf(kind: Kind): Choice[] {
   return [...kind.presets, own].map((choice) => ({ ...choice, kind }))
 }
 
-export function AddProviderForm({ kinds, onDone }: { kinds: Kind[]; onDone: () => void }): ReactNode {
-  const choices = kinds.flatMap(choicesOf)
+interface Props {
+  kinds: Kind[]
+  /** Those that the reader may use. */
+  nodes: NodeView[]
+  onDone: () => void
+}
+
+export function AddProviderForm({ kinds, nodes, onDone }: Props): ReactNode {
+  const onNodeOnly = !useCan()('provider.manage')
+  const choices = kinds
+    .flatMap(choicesOf)
+    .filter(
+      ({ name, kind, local }) =>
+        !onNodeOnly || local || (name === kind.name && kind.key !== 'required' && !kind.scripted),
+    )
   const [chosen, setChosen] = useState(choices[0]?.name)
   const choice = choices.find(({ name }) => name === chosen)
+  if (onNodeOnly && nodes.length === 0)
+    return (
+      <Callout
+        action={
+          <ButtonLink small href={paths.addMachine}>
+            Add a machine
+          </ButtonLink>
+        }
+      >
+        {ON_NODE_ONLY} You have no node yet.
+      </Callout>
+    )
   return (
     <>
+      {onNodeOnly && <Callout>{ON_NODE_ONLY}</Callout>}
       <div role="radiogroup" aria-label="Kind" className="grid grid-cols-2 gap-2 sm:grid-cols-4">
         {choices.map(({ name, title, kind }) => (
           <label
@@ -50,22 +84,23 @@ export function AddProviderForm({ kinds, onDone }: { kinds: Kind[]; onDone: () =
         ))}
       </div>
       {/* A new form for each choice, so that a key typed for one provider is never sent to another. */}
-      {choice && <Settings key={choice.name} choice={choice} onDone={onDone} />}
+      {choice && <Settings key={choice.name} choice={choice} nodes={nodes} onDone={onDone} />}
     </>
   )
 }
 
-function Settings({ choice, onDone }: { choice: Choice; onDone: () => void }): ReactNode {
+function Settings({ choice, nodes, onDone }: Omit<Props, 'kinds'> & { choice: Choice }): ReactNode {
   const { kind } = choice
-  const nodes = useQuery(trpc.nodes.list.queryOptions()).data ?? []
+  const onNodeOnly = !useCan()('provider.manage')
   const form = useForm({
     defaultValues: {
       name: choice.name,
       baseUrl: choice.baseUrl,
       key: '',
-      onNode: (choice.local && nodes[0]?.name) || '',
+      onNode: ((choice.local || onNodeOnly) && nodes[0]?.name) || '',
       priceIn: '',
       priceOut: '',
+      shared: false,
     },
   })
   const onNode = useWatch({ control: form.control, name: 'onNode' })
@@ -83,8 +118,9 @@ function Settings({ choice, onDone }: { choice: Choice; onDone: () => void }): R
   async function add({ priceIn, priceOut }: { priceIn: string; priceOut: string }): Promise<void> {
     await api.providers.add.mutate({
       ...connection(),
-      priceIn: readPrice('priceIn', priceIn) ?? undefined,
-      priceOut: readPrice('priceOut', priceOut) ?? undefined,
+      shared: form.getValues('shared'),
+      priceIn: readDollars('priceIn', priceIn) ?? undefined,
+      priceOut: readDollars('priceOut', priceOut) ?? undefined,
     })
     onDone()
   }
@@ -111,7 +147,7 @@ function Settings({ choice, onDone }: { choice: Choice; onDone: () => void }): R
               label="Called from"
               hint="Pick a node for a model server that only that machine can reach. It then takes no key, and serves only agents there."
             >
-              <option value="">The server</option>
+              {!onNodeOnly && <option value="">The server</option>}
               {nodes.map(({ name }) => (
                 <option key={name} value={name}>
                   Node {name}
@@ -122,6 +158,11 @@ function Settings({ choice, onDone }: { choice: Choice; onDone: () => void }): R
           <PriceFields />
         </>
       )}
+      <Checkbox
+        label="Share with the whole team"
+        hint="Everyone’s agents can then call it. Otherwise only yours can, until you share it."
+        {...form.register('shared')}
+      />
       <TestAndSubmit
         submit="Add provider"
         onCancel={onDone}

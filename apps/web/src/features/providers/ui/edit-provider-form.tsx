@@ -6,8 +6,9 @@ import { api } from '@/client/api'
 import { Form, TextField } from '@/client/form'
 import type { ProviderView } from '@/client/views'
 import { Checkbox } from '@/ui/field'
+import { readDollars } from '@/ui/read-dollars'
 import { TestAndSubmit } from './connection-test'
-import { PriceFields, readPrice } from './price-fields'
+import { PriceFields } from './price-fields'
 
 const KEY_AGAIN = 'A stored key is never sent to a new URL. Enter the key again.'
 
@@ -53,8 +54,8 @@ export function EditProviderForm({
       name,
       baseUrl,
       key,
-      priceIn: readPrice('priceIn', priceIn),
-      priceOut: readPrice('priceOut', priceOut),
+      priceIn: readDollars('priceIn', priceIn),
+      priceOut: readDollars('priceOut', priceOut),
     })
     onDone()
   }

@@ -1,4 +1,3 @@
-import { PaddockError } from '@paddock/contracts/errors'
 import type { ReactNode } from 'react'
 import { TextField } from '@/client/form'
 
@@ -15,17 +14,8 @@ export function PriceFields(): ReactNode {
         name="priceOut"
         label="Output price"
         placeholder="Optional"
-        hint="Without prices, no spend is shown."
+        hint="Left empty, each model has its own price."
       />
     </div>
   )
-}
-
-/** Null for an empty field. A comma is refused, since it could mean decimals or thousands. */
-export function readPrice(path: 'priceIn' | 'priceOut', text: string): number | null {
-  const digits = text.trim().replace(/^\$\s*/, '')
-  if (digits === '') return null
-  if (/^(?:\d+\.?\d*|\.\d+)$/.test(digits)) return Number(digits)
-  const message = 'Enter a number with a dot for decimals, such as 2.50.'
-  throw new PaddockError('invalid', message, { issues: [{ path, message }] })
 }

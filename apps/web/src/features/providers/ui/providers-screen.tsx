@@ -6,6 +6,7 @@ import { Loaded } from '@/client/loaded'
 import { useCan } from '@/client/signed-in'
 import { useFlag } from '@/client/use-flag'
 import type { ProviderView } from '@/client/views'
+import { Ownership, ShareButton, isUsable } from '@/features/teams/ui'
 import { Button } from '@/ui/button'
 import { Callout } from '@/ui/callout'
 import { ConfirmButton } from '@/ui/confirm'
@@ -16,13 +17,16 @@ import { Badge } from '@/ui/status'
 import { AddProviderForm } from './add-provider-form'
 import { Connected } from './connection-test'
 import { EditProviderForm } from './edit-provider-form'
+import { ModelPrices } from './model-prices'
 import { ScriptBadge, ScriptHint } from './script-label'
 
 export function ProvidersScreen(): ReactNode {
   const providers = useQuery(trpc.providers.list.queryOptions())
   const kinds = useQuery(trpc.providers.kinds.queryOptions())
   const [adding, setAdding] = useFlag('add')
-  const add = useCan()('provider.manage') && (
+  const nodes = useQuery(trpc.nodes.list.queryOptions())
+  const can = useCan()
+  const add = can('provider.add') && (
     <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
       Add a provider
     </Button>
@@ -43,17 +47,30 @@ export function ProvidersScreen(): ReactNode {
           ) : (
             <Empty
               icon={KeyRound}
-              title="No provider yet"
-              about="Add an API key, a local server such as Ollama, or the practice script, which needs no key."
+              title="No provider is yours or shared with you"
+              about={
+                can('provider.manage')
+                  ? 'Add an API key, a local server such as Ollama, or the practice script, which needs no key.'
+                  : `Ask an admin to share one${add ? ', or add a model server that runs on your own machine' : ''}.`
+              }
               actions={add}
             />
           )
         }
       </Loaded>
-      {adding && add && !kinds.isPending && (
+      <ModelPrices
+        providers={providers.data?.flatMap(({ name, scripted }) => (scripted ? [] : name)) ?? []}
+      />
+      {adding && add && !kinds.isPending && !nodes.isPending && (
         <Dialog title="Add a provider" onClose={() => setAdding(false)}>
           <Loaded query={kinds}>
-            {(all) => <AddProviderForm kinds={all} onDone={() => setAdding(false)} />}
+            {(all) => (
+              <AddProviderForm
+                kinds={all}
+                nodes={nodes.data?.filter(isUsable) ?? []}
+                onDone={() => setAdding(false)}
+              />
+            )}
           </Loaded>
         </Dialog>
       )}
@@ -62,7 +79,9 @@ export function ProvidersScreen(): ReactNode {
 }
 
 function ProviderCard({ provider, kind }: { provider: ProviderView; kind: string }): ReactNode {
-  const { name, scripted, agents } = provider
+  const { name, scripted, agents, onNode, access } = provider
+  const can = useCan()
+  const mayChange = can('provider.manage') || (can('provider.add') && access.mine && onNode)
   const [editing, setEditing] = useState(false)
   const test = useMutation({ mutationFn: () => api.providers.models.query({ name }) })
   function stopEditing(): void {
@@ -73,19 +92,23 @@ function ProviderCard({ provider, kind }: { provider: ProviderView; kind: string
     <section aria-label={`Provider ${name}`} className="card">
       <div className="flex min-h-12 flex-wrap items-center gap-2 border-b px-4 py-2">
         <h2 className="text-base font-semibold wrap-anywhere">{name}</h2>
-        <span className="flex-1">{scripted ? <ScriptBadge /> : <Badge>{kind}</Badge>}</span>
-        {useCan()('provider.manage') && (
-          <div className="flex gap-2">
-            {!scripted && (
-              <>
-                <Button small busy={test.isPending} onClick={() => test.mutate()}>
-                  Test connection
-                </Button>
-                <Button small onClick={() => setEditing(true)}>
-                  Edit
-                </Button>
-              </>
-            )}
+        {scripted ? <ScriptBadge /> : <Badge>{kind}</Badge>}
+        <span className="ml-1 flex flex-auto">
+          <Ownership access={access} />
+        </span>
+        <div className="flex flex-wrap gap-2">
+          <ShareButton kind="provider" name={name} access={access} />
+          {!scripted && isUsable(provider) && (
+            <Button small busy={test.isPending} onClick={() => test.mutate()}>
+              Test connection
+            </Button>
+          )}
+          {!scripted && mayChange && (
+            <Button small onClick={() => setEditing(true)}>
+              Edit
+            </Button>
+          )}
+          {mayChange && (
             <ConfirmButton
               verb="Remove"
               title={`Remove ${name}?`}
@@ -95,8 +118,8 @@ function ProviderCard({ provider, kind }: { provider: ProviderView; kind: string
                 ? `First give these agents another provider: ${agents.join(', ')}.`
                 : 'Its settings and key are deleted. The record of its usage stays.'}
             </ConfirmButton>
-          </div>
-        )}
+          )}
+        </div>
       </div>
       <div className="grid grid-cols-1 gap-4 p-4">
         {scripted ? (
@@ -127,7 +150,7 @@ function ProviderFacts({ provider }: { provider: ProviderView }): ReactNode {
       <Fact label="Key">{hasKey ? 'Stored' : 'None'}</Fact>
       <Fact label="Per million tokens">
         {priceIn === null || priceOut === null
-          ? 'No price set'
+          ? 'By model, under Prices'
           : `${formatDollars(priceIn)} in · ${formatDollars(priceOut)} out`}
       </Fact>
       <Fact label="Agents">{agents.join(', ') || 'None'}</Fact>

@@ -1,5 +1,6 @@
-import { useInfiniteQuery } from '@tanstack/react-query'
-import { MessageSquare } from 'lucide-react'
+import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query'
+import { MessageSquare, SearchX } from 'lucide-react'
+import { useSearchParams } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api'
 import { BY_CURSOR, LoadedPages } from '@/client/loaded'
@@ -7,27 +8,66 @@ import { paths } from '@/client/paths'
 import { useCan } from '@/client/signed-in'
 import { ButtonLink } from '@/ui/button'
 import { Empty } from '@/ui/page'
+import { SearchBox } from '@/ui/search-box'
+import { setParams } from '@/ui/set-params'
 import { ThreadRows } from './thread-rows'
 
-/** One agent's threads, or with no agent everyone's. */
+const LONGEST_SEARCH = 200
+
+/** The threads that the reader may open: one agent's, or with no agent all. */
 export function AgentThreads({ agent }: { agent?: string }): ReactNode {
-  const threads = useInfiniteQuery(trpc.threads.list.infiniteQueryOptions({ agent }, BY_CURSOR))
-  const start = useCan()('agent.talk') && (
-    <ButtonLink variant="primary" href={paths.newThread(agent)}>
-      Send a first message
-    </ButtonLink>
+  const search = useSearchParams().get('search')?.trim() || undefined
+  const threads = useInfiniteQuery(
+    trpc.threads.list.infiniteQueryOptions(
+      { agent, search },
+      { ...BY_CURSOR, placeholderData: keepPreviousData },
+    ),
   )
-  const empty = (
+  const empty = search ? (
+    <Empty
+      icon={SearchX}
+      title="No thread matches"
+      about="The search is for the whole phrase, in the names and messages of threads that you can open."
+    />
+  ) : (
+    <NoThreads agent={agent} />
+  )
+  return (
+    <div className="grid grid-cols-1 gap-3">
+      <SearchBox
+        label="Search threads"
+        value={search ?? ''}
+        maxLength={LONGEST_SEARCH}
+        onSearch={(text) => setParams({ search: text })}
+      />
+      <LoadedPages query={threads} empty={empty}>
+        {(items) => <ThreadRows threads={items} />}
+      </LoadedPages>
+    </div>
+  )
+}
+
+function NoThreads({ agent }: { agent?: string }): ReactNode {
+  const known = useQuery(trpc.agents.list.queryOptions()).data?.find(({ name }) => name === agent)
+  const mayTalk = useCan()('agent.talk') && (!known || known.access.rights.includes('talk'))
+  if (!mayTalk)
+    return (
+      <Empty
+        icon={MessageSquare}
+        title="No thread is shared with you"
+        about="A thread is private until whoever started it shares it."
+      />
+    )
+  return (
     <Empty
       icon={MessageSquare}
       title="No threads yet"
-      about="Each thread is one conversation, in a sandbox of its own."
-      actions={start}
+      about="Each is one conversation in a sandbox of its own, and private until you share it."
+      actions={
+        <ButtonLink variant="primary" href={paths.newThread(agent)}>
+          Send a first message
+        </ButtonLink>
+      }
     />
-  )
-  return (
-    <LoadedPages query={threads} empty={empty}>
-      {(items) => <ThreadRows threads={items} />}
-    </LoadedPages>
   )
 }

@@ -1,7 +1,8 @@
+import { Lock, Users } from 'lucide-react'
 import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { paths } from '@/client/paths'
-import type { ThreadView } from '@/client/views'
+import type { Outputs, ThreadView } from '@/client/views'
 import { classes } from '@/ui/classes'
 import { Status } from '@/ui/status'
 import { Ago } from '@/ui/time'
@@ -19,10 +20,30 @@ export function threadTitle({ title, name }: ThreadView): string {
 }
 
 interface Props {
-  threads: ThreadView[]
+  threads: Outputs['threads']['list']['items']
   /** For a side column. */
   narrow?: boolean
   current?: string
+}
+
+function Whose({
+  thread: { agent, shared, mine, owner },
+  narrow,
+}: {
+  thread: ThreadView
+  narrow?: boolean
+}): ReactNode {
+  const Icon = shared ? Users : Lock
+  return (
+    <span className="flex min-w-0 items-center gap-1.5">
+      <Icon aria-hidden className="size-3 shrink-0" />
+      <span className="truncate">
+        <span className={classes(narrow && 'sr-only')}>{shared ? 'Shared' : 'Private'} · </span>
+        {!mine && `${owner.name} · `}
+        {agent}
+      </span>
+    </span>
+  )
 }
 
 export function ThreadRows({ threads, narrow, current }: Props): ReactNode {
@@ -39,9 +60,14 @@ export function ThreadRows({ threads, narrow, current }: Props): ReactNode {
               narrow ? 'rounded-md px-2.5 py-2' : 'items-center gap-4 px-4 py-2.5 sm:flex',
             )}
           >
-            <span className="block min-w-0 flex-1 truncate font-medium">{threadTitle(thread)}</span>
+            <span className="block min-w-0 flex-1">
+              <span className="block truncate font-medium">{threadTitle(thread)}</span>
+              {thread.match && (
+                <span className="line-clamp-2 text-muted wrap-anywhere">{thread.match.excerpt}</span>
+              )}
+            </span>
             <span className="flex items-center justify-between gap-4 text-xs leading-5 text-muted">
-              <span className="truncate">{thread.agent}</span>
+              <Whose thread={thread} narrow={narrow} />
               <span className="min-w-20 shrink-0 text-right">
                 {ACTIVITIES[thread.activity] ?? <Ago at={thread.updatedAt} />}
               </span>

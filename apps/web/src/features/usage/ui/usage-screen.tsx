@@ -1,129 +1,103 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query'
-import { ChartColumn } from 'lucide-react'
+import { ChartColumn, Download } from 'lucide-react'
 import { useSearchParams } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api'
 import { BY_CURSOR, Loaded, LoadedPages } from '@/client/loaded'
 import type { Outputs } from '@/client/views'
-import { ScriptBadge } from '@/features/providers/ui'
+import { DownloadLink } from '@/ui/button'
 import { formatCount, formatDollars } from '@/ui/format'
 import { Empty, Page, Section } from '@/ui/page'
 import { Segmented } from '@/ui/segmented'
-import { Status } from '@/ui/status'
-import { type Column, Table } from '@/ui/table'
-import { Ago } from '@/ui/time'
-import { inputTokensOf } from './input-tokens'
+import { setParams } from '@/ui/set-params'
+import { stackDays } from './stack-days'
+import { UsageChart } from './usage-chart'
+import { UsageFilters } from './usage-filters'
+import { MEASURES, type UsageFilter, type UsageQuery, csvUrl, readUsageQuery } from './usage-query'
+import { CallTable, GroupTable } from './usage-tables'
 import { UsageTotals } from './usage-totals'
 
-type Line = Outputs['usage']['summary']['lines'][number]
-type Call = Outputs['usage']['calls']['items'][number]
-
-const PERIODS: Record<string, string> = { 1: '24 hours', 7: '7 days', 30: '30 days', 365: 'Year' }
-
-function Model({ provider, model }: { provider: string; model: string }): ReactNode {
-  const providers = useQuery(trpc.providers.list.queryOptions()).data
-  if (providers?.some(({ name, scripted }) => scripted && name === provider)) return <ScriptBadge />
+export function UsageScreen(): ReactNode {
+  const asked = readUsageQuery(useSearchParams())
+  const { filter, by } = asked
+  const report = useQuery(
+    trpc.usage.report.queryOptions({ ...filter, by }, { placeholderData: keepPreviousData }),
+  )
+  const whose = report.data?.everyone === false && !filter.member ? 'Your own model calls' : 'Model calls'
   return (
-    <span className="whitespace-nowrap">
-      {model} <span className="text-muted max-lg:hidden">on {provider}</span>
-    </span>
+    <Page title="Usage" about={`${whose}, with tokens as providers reported them. Days are UTC’s.`}>
+      <UsageFilters {...asked} />
+      <Loaded query={report}>{(data) => <Report report={data} {...asked} />}</Loaded>
+    </Page>
   )
 }
 
-const WHO: Column<Line | Call>[] = [
-  { title: 'Agent', cell: ({ agent }) => <span className="font-medium">{agent}</span> },
-  { title: 'Model', cell: ({ provider, model }) => <Model provider={provider} model={model} /> },
-]
-
-const AMOUNTS: Column<Line | Call>[] = [
-  { title: 'Input', kind: 'number', minor: true, cell: (row) => formatCount(inputTokensOf(row)) },
-  { title: 'Output', kind: 'number', minor: true, cell: ({ outputTokens }) => formatCount(outputTokens) },
-  {
-    title: 'Cost',
-    kind: 'number',
-    cell: ({ costUsd }) =>
-      costUsd === null ? <span className="text-muted">Unknown</span> : formatDollars(costUsd),
-  },
-]
-
-const LINE_COLUMNS: Column<Line>[] = [
-  ...WHO,
-  { title: 'Calls', kind: 'number', cell: ({ calls }) => formatCount(calls) },
-  ...AMOUNTS,
-]
-
-const CALL_COLUMNS: Column<Call>[] = [
-  ...WHO,
-  {
-    title: 'Result',
-    cell: ({ status }) =>
-      status >= 200 && status < 300 ? (
-        <Status tone="good">Answered</Status>
-      ) : (
-        <Status tone="bad">{status ? `HTTP ${status}` : 'No answer'}</Status>
-      ),
-  },
-  {
-    title: 'Took',
-    kind: 'number',
-    minor: true,
-    cell: ({ durationMs }) => `${(durationMs / 1000).toFixed(1)} s`,
-  },
-  ...AMOUNTS,
-  { title: 'When', kind: 'number', cell: ({ at }) => <Ago at={at} /> },
-]
-
-export function UsageScreen(): ReactNode {
-  const asked = useSearchParams().get('days') ?? ''
-  const days = Object.hasOwn(PERIODS, asked) ? asked : '30'
-  const summary = useQuery(
-    trpc.usage.summary.queryOptions({ days: Number(days) }, { placeholderData: keepPreviousData }),
-  )
-  const calls = useInfiniteQuery(trpc.usage.calls.infiniteQueryOptions({}, BY_CURSOR))
+function Report({
+  report,
+  filter,
+  by,
+  measure,
+}: UsageQuery & { report: Outputs['usage']['report'] }): ReactNode {
+  if (report.total.calls === 0) {
+    return (
+      <Empty
+        icon={ChartColumn}
+        title="No model calls in this period"
+        about="Calls appear here as they are made. A longer period or fewer filters may show earlier ones."
+      />
+    )
+  }
   return (
-    <Page
-      title="Usage"
-      about="Tokens as providers reported them. Cost comes from the prices set on each provider."
-      actions={
-        <Segmented
-          label="Period"
-          value={days}
-          options={PERIODS}
-          onChange={(next) => history.replaceState(null, '', `?days=${next}`)}
+    <>
+      <UsageTotals total={report.total} />
+      <Section
+        title="By day"
+        actions={
+          <Segmented
+            label="Measure"
+            value={measure}
+            options={MEASURES}
+            onChange={(next) => setParams({ measure: next })}
+          />
+        }
+      >
+        <UsageChart
+          stacks={stackDays(report, measure)}
+          format={measure === 'tokens' ? formatCount : formatDollars}
         />
+      </Section>
+      <Section
+        title={`By ${by}`}
+        actions={
+          <DownloadLink small icon={Download} href={csvUrl(filter, 'days')}>
+            CSV of days
+          </DownloadLink>
+        }
+      >
+        <GroupTable by={by} groups={report.groups} />
+      </Section>
+      <Calls filter={filter} />
+    </>
+  )
+}
+
+function Calls({ filter }: { filter: UsageFilter }): ReactNode {
+  const calls = useInfiniteQuery(trpc.usage.calls.infiniteQueryOptions(filter, BY_CURSOR))
+  return (
+    <Section
+      title="Latest calls"
+      actions={
+        <DownloadLink small icon={Download} href={csvUrl(filter, 'calls')}>
+          CSV of calls
+        </DownloadLink>
       }
     >
-      <Loaded query={summary}>
-        {({ total, lines }) => (
-          <>
-            <UsageTotals total={total} />
-            {lines.length > 0 && (
-              <Section title="By agent and model">
-                <Table
-                  label="Usage by agent and model"
-                  rows={lines}
-                  keyOf={({ agent, provider, model }) => `${agent}/${provider}/${model}`}
-                  columns={LINE_COLUMNS}
-                />
-              </Section>
-            )}
-          </>
-        )}
-      </Loaded>
-      <Section title="Latest calls">
-        <LoadedPages
-          query={calls}
-          empty={
-            <Empty
-              icon={ChartColumn}
-              title="No model calls yet"
-              about="Send an agent a message, and its calls appear here."
-            />
-          }
-        >
-          {(rows) => <Table label="Model calls" rows={rows} keyOf={({ id }) => id} columns={CALL_COLUMNS} />}
-        </LoadedPages>
-      </Section>
-    </Page>
+      <LoadedPages
+        query={calls}
+        empty={<p className="text-muted">No single call of this period is on record.</p>}
+      >
+        {(rows) => <CallTable calls={rows} />}
+      </LoadedPages>
+    </Section>
   )
 }

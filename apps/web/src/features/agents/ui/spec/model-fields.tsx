@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useEffect } from 'react'
-import { useFormContext, useWatch } from 'react-hook-form'
+import { useFormContext, useFormState, useWatch } from 'react-hook-form'
 import { trpc } from '@/client/api'
 import { useFieldError } from '@/client/form'
 import type { ProviderView } from '@/client/views'
@@ -18,6 +18,8 @@ export function ModelFields({ providers }: { providers: ProviderView[] }): React
   const { register, setValue, getValues } = useFormContext<Values>()
   const chosen = useWatch<Values, 'model.provider'>({ name: 'model.provider' })
   const provider = providers.find(({ name }) => name === chosen)
+  // Whoever configures a teammate's agent may keep its provider without being able to use it themselves.
+  const written = useFormState<Values>().defaultValues?.model?.provider ?? ''
   const models = useQuery(
     trpc.providers.models.queryOptions({ name: chosen }, { enabled: Boolean(provider), staleTime: 60_000 }),
   )
@@ -39,7 +41,9 @@ export function ModelFields({ providers }: { providers: ProviderView[] }): React
         error={useFieldError('model.provider')}
       >
         <Select {...register('model.provider', { onChange: () => setValue('model.name', '') })}>
-          {!provider && <option value={chosen}>Choose a provider</option>}
+          {!providers.some(({ name }) => name === written) && (
+            <option value={written}>{written || 'Choose a provider'}</option>
+          )}
           {providers.map(({ name, scripted }) => (
             <option key={name} value={name}>
               {scripted ? `${name} (${SCRIPT_LABEL})` : name}

@@ -6,6 +6,7 @@ import { TextField, TextareaField } from '@/client/form'
 import { Button, IconButton } from '@/ui/button'
 import { Checkbox, Input, Textarea } from '@/ui/field'
 import { FieldGroup, Pair } from './field-group'
+import { SecretVariableMenu, SecretsLink } from './secret-fields'
 import type { Variable } from './spec-values'
 
 export function RareFields({ lent }: { lent: string[] }): ReactNode {
@@ -126,9 +127,15 @@ function Variables(): ReactNode {
           <IconButton icon={X} label={`Remove variable ${index + 1}`} onClick={() => remove(index)} />
         </div>
       ))}
-      <Button small icon={Plus} className="w-fit" onClick={() => append({ name: '', value: '' })}>
-        Add a variable
-      </Button>
+      <div className="flex gap-2">
+        <Button small icon={Plus} onClick={() => append({ name: '', value: '' })}>
+          Add a variable
+        </Button>
+        <SecretVariableMenu onPick={append} />
+      </div>
+      <p className="text-xs text-muted">
+        Whoever may configure the agent can read these, so keep tokens in secrets. <SecretsLink />
+      </p>
     </fieldset>
   )
 }

@@ -7,16 +7,19 @@ import { trpc } from '@/client/api'
 import { SelectField, TextField, TextareaField, useFieldError } from '@/client/form'
 import { Pending } from '@/client/loaded'
 import type { NodeView } from '@/client/views'
-import { Field, Input } from '@/ui/field'
+import { isUsable } from '@/features/teams/ui'
+import { Checkbox, Field, Input } from '@/ui/field'
 import { Picker } from '@/ui/picker'
 import { FieldGroup, Pair } from './field-group'
 import { ModelFields } from './model-fields'
 import { RareFields } from './rare-fields'
+import { GitTokenField } from './secret-fields'
 
 export function SpecFields({ placedOn }: { placedOn: string | null | undefined }): ReactNode {
   const nodesQuery = useQuery(trpc.nodes.list.queryOptions())
   const providersQuery = useQuery(trpc.providers.list.queryOptions())
   const [nodes, providers] = [nodesQuery.data, providersQuery.data]
+  const { register } = useFormContext()
   const chosen = useWatch<{ node: string }, 'node'>({ name: 'node' })
   const node = nodes?.find(({ name }) => name === (placedOn ?? chosen))
   const { errors } = useFormState()
@@ -40,8 +43,8 @@ export function SpecFields({ placedOn }: { placedOn: string | null | undefined }
             </Field>
           ) : (
             <SelectField name="node" label="Node">
-              {!node && <option value={chosen}>Choose a node</option>}
-              {nodes.map(({ name, status }) => (
+              {!(node && isUsable(node)) && <option value={chosen}>Choose a node</option>}
+              {nodes.filter(isUsable).map(({ name, status }) => (
                 <option key={name} value={name}>
                   {status === 'online' ? name : `${name} (offline)`}
                 </option>
@@ -49,7 +52,7 @@ export function SpecFields({ placedOn }: { placedOn: string | null | undefined }
             </SelectField>
           )}
         </Pair>
-        <ModelFields providers={providers} />
+        <ModelFields providers={providers.filter(isUsable)} />
         <TextareaField
           name="instructions"
           label="Instructions"
@@ -57,13 +60,21 @@ export function SpecFields({ placedOn }: { placedOn: string | null | undefined }
           hint="It also reads AGENTS.md in its folder."
         />
       </FieldGroup>
-      <FieldGroup title="Workspace" about="Leave both empty for a new, empty folder.">
+      <FieldGroup title="Workspace" about="With no folder or repository, it gets a new, empty folder.">
         <FolderField node={node} />
-        <TextField
-          name="git.repo"
-          label="Repository to clone"
-          placeholder="https://github.com/example/app"
-          hint="An https:// URL, or the path of a repository in a lent folder."
+        <Pair>
+          <TextField
+            name="git.repo"
+            label="Repository to clone"
+            placeholder="git@github.com:example/app.git"
+            hint="An https:// or SSH address, or a path in a lent folder. SSH is reached over HTTPS."
+          />
+          <GitTokenField />
+        </Pair>
+        <Checkbox
+          label="Give each thread its own git worktree"
+          hint="Teammates then work on separate branches, and do not collide. The folder must be a repository."
+          {...register('git.worktrees')}
         />
       </FieldGroup>
       <FieldGroup title="Permissions" about="The sandbox holds whatever is chosen here.">
@@ -87,6 +98,12 @@ export function SpecFields({ placedOn }: { placedOn: string | null | undefined }
           hint={`One a line. Presets: ${Object.keys(HOST_PRESETS).join(', ')}.`}
         />
       </FieldGroup>
+      <FieldGroup title="Budget" about="For everyone’s calls together. Days and months are UTC’s.">
+        <Pair>
+          <TextField name="budget.day" label="Dollars a day" placeholder="No cap" />
+          <TextField name="budget.month" label="Dollars a month" placeholder="No cap" />
+        </Pair>
+      </FieldGroup>
       <details ref={more} className="group">
         <summary className="flex list-none items-center gap-2 rounded-lg px-5 py-3 font-medium">
           <ChevronRight aria-hidden className="size-3.5 text-muted group-open:rotate-90" />
@@ -102,13 +119,18 @@ export function SpecFields({ placedOn }: { placedOn: string | null | undefined }
 
 function FolderField({ node }: { node: NodeView | undefined }): ReactNode {
   const { register, setValue } = useFormContext()
-  const lent = (node?.lends?.folders ?? []).map(({ path, readOnly }) => ({
-    value: path,
-    note: readOnly ? 'read-only' : undefined,
-  }))
+  const usable = node?.folders.filter(isUsable).map(({ path }) => path) ?? []
+  const lent = (node?.lends?.folders ?? [])
+    .filter(({ path }) => usable.includes(path))
+    .map(({ path, readOnly }) => ({
+      value: path,
+      note: readOnly ? 'read-only' : undefined,
+    }))
   const hint =
     lent.length > 0 ? (
       `Inside a folder that the node lends: ${lent.map(({ value }) => value).join(', ')}`
+    ) : node && !node.access.mine ? (
+      `${node.access.owner.name} has shared no folder on this node with you.`
     ) : (
       <>
         To work in a folder of yours, first run <code>paddock node lend DIR</code> on the node.

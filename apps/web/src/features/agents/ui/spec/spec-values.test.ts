@@ -10,6 +10,8 @@ const SPEC = {
   model: { provider: 'Work', name: 'some-model', provider_tools: false },
   run: { toolchains: [] },
   env: { TOKEN: '${secret:github}', TEXT: 'two\nlines' },
+  git: { token: ' ${ Secret: GitHub }', worktrees: false },
+  budget: { day: 0 },
   tools: { approve: 'ASK', allow: ['run(echo a\nb)'] },
   network: { allow: ['example.com'] },
   later: { key: 1 },
@@ -23,7 +25,8 @@ function edited(changes: Record<string, unknown>) {
 
 test('the form has a field for every key of the spec', () => {
   const keys = Object.entries(agentSpecSchema.shape).flatMap(([name, schema]) => {
-    const inner = schema instanceof z.ZodPrefault ? schema.unwrap() : schema
+    const inner =
+      schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional ? schema.unwrap() : schema
     return inner instanceof z.ZodObject ? Object.keys(inner.shape).map((key) => `${name}.${key}`) : [name]
   })
   expect(Object.keys(SPEC_KEYS).toSorted()).toEqual(keys.toSorted())
@@ -40,6 +43,12 @@ test('an emptied field leaves its key out, and its table if that was the last', 
 
 test('a pasted list ignores CRLF, spaces and empty lines', () => {
   expect(edited({ 'files.read': ' /a \r\n\r\n/b c\r\n' }).files).toEqual({ read: ['/a', '/b c'] })
+})
+
+test('a cap is written as a number, and one that is ambiguous is refused', () => {
+  expect(edited({ 'budget.month': ' $12.50 ' }).budget).toEqual({ day: 0, month: 12.5 })
+  expect(edited({ 'budget.day': '' })).not.toHaveProperty('budget')
+  expect(() => edited({ 'budget.month': '1,000' })).toThrow('a dot for decimals')
 })
 
 test('a variable set twice is refused', () => {

@@ -1,5 +1,6 @@
 import { PaddockError } from '@paddock/contracts/errors'
 import { get, set } from 'react-hook-form'
+import { readDollars } from '@/ui/read-dollars'
 
 /** A spec as its author wrote it. It may come from the TOML editor, so nothing about it is certain. */
 export type WrittenSpec = Record<string, unknown>
@@ -31,6 +32,11 @@ const count: Codec = {
   show: asText,
   write: (shown: string) => (/^\s*\d+\s*$/.test(shown) ? Number(shown) : shown.trim() || undefined),
 }
+
+const dollars = (path: string): Codec => ({
+  show: asText,
+  write: (shown: string) => readDollars(path, shown) ?? undefined,
+})
 
 const lines: Codec = {
   show: (written) => asList(written).join('\n'),
@@ -73,6 +79,8 @@ export const SPEC_KEYS: Record<string, Codec> = {
   'run.toolchains': subset,
   env: variables,
   'git.repo': text,
+  'git.token': text,
+  'git.worktrees': flag,
   'git.name': text,
   'git.email': text,
   'tools.approve': choice('ask'),
@@ -84,6 +92,8 @@ export const SPEC_KEYS: Record<string, Codec> = {
   'files.write': lines,
   'network.allow': lines,
   'network.other': choice('ask'),
+  'budget.day': dollars('budget.day'),
+  'budget.month': dollars('budget.month'),
 }
 
 export function toValues(spec: WrittenSpec): Record<string, unknown> {

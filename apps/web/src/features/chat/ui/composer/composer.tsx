@@ -2,7 +2,6 @@ import { formatBytes } from '@paddock/contracts/limits'
 import { ArrowUp, Paperclip, X } from 'lucide-react'
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react'
 import { api } from '@/client/api'
-import { useCan } from '@/client/signed-in'
 import { useAction } from '@/client/use-action'
 import type { AgentView } from '@/client/views'
 import { AgentProblem } from '@/features/agents/ui'
@@ -12,12 +11,13 @@ import { Callout } from '@/ui/callout'
 import { chooseFiles } from '@/ui/choose-files'
 import { classes } from '@/ui/classes'
 import { useFileDrop } from '@/ui/use-file-drop'
+import { CannotTalk } from './cannot-talk'
 import { type Receipt, useMessage } from './use-message'
 
 interface Props {
   agent: AgentView
-  /** The thread's name. Left out: a new thread. */
-  thread?: string
+  /** Left out: a new thread. */
+  threadId?: string
   onSent: (receipt: Receipt) => void
   /** Beside the Send button. */
   actions?: ReactNode
@@ -25,8 +25,8 @@ interface Props {
   children: ReactNode
 }
 
-export function Composer({ agent, thread, onSent, actions, children }: Props): ReactNode {
-  const message = useMessage({ agent: agent.name, thread }, onSent)
+export function Composer({ agent, threadId, onSent, actions, children }: Props): ReactNode {
+  const message = useMessage({ agent: agent.name, threadId }, onSent)
   const drop = useFileDrop(message.attach)
   const box = useRef<HTMLTextAreaElement>(null)
   useEffect(() => box.current?.focus(), [])
@@ -44,13 +44,19 @@ export function Composer({ agent, thread, onSent, actions, children }: Props): R
     message.attach([...files])
   }
 
-  if (!useCan()('agent.talk')) return children
+  if (!agent.access.rights.includes('talk'))
+    return (
+      <>
+        {children}
+        <CannotTalk agent={agent} />
+      </>
+    )
   return (
     <div {...drop.handlers} className="flex min-h-0 flex-1 flex-col">
       {children}
       <div className="mx-auto grid w-full max-w-3xl grid-cols-1 gap-2 px-4 pb-4">
         <AgentProblem agent={agent} />
-        {agent.wanted === 'stopped' && <Stopped name={agent.name} />}
+        {agent.wanted === 'stopped' && <Stopped agent={agent} />}
         {message.error && <Callout tone="bad">{message.error}</Callout>}
         <div
           className={classes(
@@ -108,9 +114,9 @@ export function Composer({ agent, thread, onSent, actions, children }: Props): R
   )
 }
 
-function Stopped({ name }: { name: string }): ReactNode {
+function Stopped({ agent: { name, access } }: { agent: AgentView }): ReactNode {
   const start = useAction(() => api.agents.start.mutate({ name }))
-  const action = useCan()('agent.configure') && (
+  const action = access.rights.includes('configure') && (
     <Button small busy={start.isPending} onClick={() => start.mutate()}>
       Start it
     </Button>

@@ -11,7 +11,7 @@ export type Receipt = Outputs['turns']['send']
 export interface Recipient {
   agent: string
   /** Left out: a new thread. */
-  thread?: string
+  threadId?: string
 }
 
 interface Unsent {
@@ -58,7 +58,7 @@ function faultOf({ text, files }: Unsent): string | null {
 
 /** A message being written. Nothing of it is dropped until the server has it. */
 export function useMessage(to: Recipient, onSent: (receipt: Receipt) => void): Message {
-  const place = to.thread === undefined ? '' : `${to.agent}/${to.thread}`
+  const place = to.threadId ?? ''
   const [message, setMessage] = useState(unsent.get(place) ?? { text: '', files: [] })
   const [error, setError] = useState<string | null>(null)
   const [sending, setSending] = useState(false)

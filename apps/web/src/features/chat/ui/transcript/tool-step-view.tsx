@@ -35,7 +35,15 @@ export function ToolStepView({
 }): ReactNode {
   const { tool, call, request, answer, result } = step
   if (request && !answer && !over)
-    return <ApprovalCard request={request} agent={agent.name} folder={agent.folder} />
+    return (
+      <ApprovalCard
+        request={request}
+        agent={agent.name}
+        folder={agent.folder}
+        canAnswer={agent.access.rights.includes('approve')}
+        canConfigure={agent.access.rights.includes('configure')}
+      />
+    )
 
   const input = (request ?? call)?.input
   const host = hostOf(tool, input)

@@ -82,7 +82,7 @@ function UserMessage({
   return (
     <div className="mb-1 ml-8 grid grid-cols-1 justify-items-end gap-1">
       <p className="text-xs text-muted">
-        {author.name} · <Ago at={at} />
+        <span className="font-medium text-ink wrap-anywhere">{author.name}</span> · <Ago at={at} />
       </p>
       {text.trim() && (
         <p className="max-w-full rounded-xl bg-hover px-3.5 py-2 text-base whitespace-pre-wrap wrap-anywhere">

@@ -1,0 +1,1 @@
+export { BudgetsScreen as default } from '@/features/budgets/ui'

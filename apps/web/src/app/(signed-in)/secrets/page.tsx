@@ -1,0 +1,1 @@
+export { SecretsScreen as default } from '@/features/secrets/ui'

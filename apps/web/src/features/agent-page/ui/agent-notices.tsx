@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react'
+import type { AgentView } from '@/client/views'
+import { AgentProblem } from '@/features/agents/ui'
+import { Callout } from '@/ui/callout'
+
+export function AgentNotices({ agent }: { agent: AgentView }): ReactNode {
+  const { overridden, access } = agent
+  return (
+    <>
+      <AgentProblem agent={agent} />
+      {overridden.length > 0 && (
+        <Callout tone="warn" title="The team’s policy overrides part of its spec.">
+          It runs with less than these ask for: <code className="text-xs">{overridden.join(', ')}</code>. The
+          spec cannot be saved again until they fit the policy.
+        </Callout>
+      )}
+      {access.rights.length === 0 && (
+        <Callout title={`${access.owner.name} has not shared this agent with you.`}>
+          As an admin you may stop or remove it. You cannot talk to it, change it, or read its threads and
+          files.
+        </Callout>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,4 @@
+'use client'
+
+export { BudgetsScreen } from './budgets-screen'
+export { type Budget, capWarnings } from './cap-warnings'

@@ -1,0 +1,4 @@
+'use client'
+
+export { SecretsScreen } from './secrets-screen'
+export { type SecretView, referenceTo } from './secret-view'

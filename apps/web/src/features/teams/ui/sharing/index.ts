@@ -1,0 +1,2 @@
+export { Ownership, isUsable } from './ownership'
+export { ShareButton } from './share-button'
