@@ -26,7 +26,7 @@ paddock ask demo '$ uname -a'
 - Data goes to stdout; progress, questions and errors go to stderr. The exit code is 0 for done, 1 for failed and 2 for wrong usage.
 - With \`--json\`, a list is one array. \`ask\`, \`chat\`, \`node run\` and \`agent logs --follow\` print one object a line.
 - Secrets come from a prompt, stdin or the environment, never from an argument.
-- \`remove\`, \`node revoke\` and \`session revoke\` ask first. With no terminal they need \`--yes\`.
+- Commands that remove or delete something ask first, as do \`node revoke\`, \`session revoke\` and \`team leave\`. With no terminal they need \`--yes\`.
 - Control characters and bidirectional marks are spelt out, as in \`\\u001b\`. A reply, a spec or a file sent to a pipe is left exact.
 - \`ask\`, \`chat\` and commands that wait for a node wait up to ten minutes for a server that goes away.
 - Put \`--\` before a message that starts with a dash.
@@ -36,6 +36,7 @@ paddock ask demo '$ uname -a'
 | \`PADDOCK_HOME\` | All state on this machine, the stored sign-in included. Default: \`~/.paddock\` |
 | \`PADDOCK_URL\`, \`PADDOCK_TOKEN\` | A server and a token, in place of \`login\`. A stored token is sent only to the URL that it came from |
 | \`PADDOCK_JOIN_TOKEN\` | The token for \`node join\` |
+| \`PADDOCK_NEW_SECRET_KEY\` | The key that \`admin rotate-key\` changes to |
 
 These work anywhere in any command:
 `

@@ -53,7 +53,7 @@ export async function cappedPayers(
   return payers.filter(({ caps }) => PERIODS.some((period) => caps[period] !== undefined))
 }
 
-export function startOf(period: Period, at: Date): Date {
+function startOf(period: Period, at: Date): Date {
   return period === 'day' ? dayOf(at) : new Date(Date.UTC(at.getUTCFullYear(), at.getUTCMonth()))
 }
 
