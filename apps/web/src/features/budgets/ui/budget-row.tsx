@@ -15,15 +15,17 @@ export function BudgetRow({ budget: { name, day, month }, note, action }: Props)
   return (
     <li
       aria-label={name}
-      className="grid grid-cols-2 items-center gap-x-6 gap-y-3 px-4 py-3 lg:grid-cols-[1fr_1fr_1fr_5rem]"
+      className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-6 gap-y-3 px-4 py-3 lg:grid-cols-[1fr_2fr_5rem]"
     >
       <p className="min-w-0 wrap-anywhere">
         <span className="font-medium">{name}</span>
         {note && <span className="block text-xs text-muted">{note}</span>}
       </p>
       <div className="justify-self-end lg:order-last">{action}</div>
-      <Spending label="Today" {...day} />
-      <Spending label="This month" {...month} />
+      <div className="grid grid-cols-2 gap-6 max-lg:col-span-2">
+        <Spending label="Today" {...day} />
+        <Spending label="This month" {...month} />
+      </div>
     </li>
   )
 }
@@ -36,14 +38,14 @@ function Spending({ label, cap, spent, warning }: Budget['day'] & { label: strin
       <p className="flex justify-between gap-2 text-xs text-muted">
         {label}
         <span className={classes(warning && 'font-medium', reached ? 'text-bad' : warning && 'text-warn')}>
-          {cap === null ? 'No cap' : reached ? 'Reached' : `${percent}%`}
+          {cap !== null && (reached ? 'Reached' : `${percent}%`)}
         </span>
       </p>
-      <Meter share={percent / 100} tone={reached ? 'bad' : warning ? 'warn' : 'neutral'} />
       <p>
         {formatDollars(spent)}
-        {cap !== null && <span className="text-muted"> of {formatDollars(cap)}</span>}
+        <span className="text-muted">{cap === null ? ', no cap' : ` of ${formatDollars(cap)}`}</span>
       </p>
+      {cap !== null && <Meter share={percent / 100} tone={reached ? 'bad' : warning ? 'warn' : 'neutral'} />}
     </div>
   )
 }

@@ -14,7 +14,8 @@ export interface UsageFilter {
 export interface UsageQuery {
   filter: UsageFilter
   by: Grouping
-  measure: Measure
+  /** Left out: whichever has something to show. */
+  measure?: Measure
 }
 
 /** What the address asks for. A choice that the page does not have means the default. */
@@ -34,7 +35,7 @@ export function readUsageQuery(params: Pick<URLSearchParams, 'get'>): UsageQuery
       member: params.get('member') || undefined,
     },
     by: choice<Grouping>('by', GROUPINGS, 'agent'),
-    measure: choice<Measure>('measure', MEASURES, 'costUsd'),
+    measure: params.get('measure') ? choice<Measure>('measure', MEASURES, 'costUsd') : undefined,
   }
 }
 

@@ -36,7 +36,7 @@ function Report({
   report,
   filter,
   by,
-  measure,
+  measure = report.total.costUsd ? 'costUsd' : 'tokens',
 }: UsageQuery & { report: Outputs['usage']['report'] }): ReactNode {
   if (report.total.calls === 0) {
     return (

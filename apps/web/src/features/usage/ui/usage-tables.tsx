@@ -56,9 +56,21 @@ function Model({ provider, model }: Call): ReactNode {
 }
 
 const CALL_COLUMNS: Column<Call>[] = [
-  { title: 'Agent', cell: ({ agent }) => <span className="font-medium whitespace-nowrap">{agent}</span> },
-  { title: 'Member', cell: ({ member }) => member || <span className="text-muted">A former member</span> },
-  { title: 'Model', cell: (call) => <Model {...call} /> },
+  {
+    title: 'Agent',
+    cell: ({ agent, member }) => (
+      <>
+        <span className="font-medium whitespace-nowrap">{agent}</span>
+        <span className="block max-w-28 truncate text-xs text-muted lg:hidden">{member}</span>
+      </>
+    ),
+  },
+  {
+    title: 'Member',
+    minor: true,
+    cell: ({ member }) => member || <span className="text-muted">A former member</span>,
+  },
+  { title: 'Model', minor: true, cell: (call) => <Model {...call} /> },
   {
     title: 'Result',
     cell: ({ status }) =>

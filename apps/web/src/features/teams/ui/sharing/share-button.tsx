@@ -58,7 +58,11 @@ function ShareDialog({ thing, onClose }: { thing: SharedThing; onClose: () => vo
           />
         )}
       </Loaded>
-      <ShareList thing={thing} onChange={setWho} />
+      <ShareList
+        thing={thing}
+        viewers={members.data?.flatMap(({ email, role }) => (role === 'viewer' ? email : [])) ?? []}
+        onChange={setWho}
+      />
     </Dialog>
   )
 }

@@ -1,4 +1,5 @@
 import { RIGHTS, type Right, WHOLE_TEAM } from '@paddock/contracts/access'
+import { PaddockError } from '@paddock/contracts/errors'
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { failureOf } from '@/client/failure'
@@ -31,12 +32,19 @@ export function ShareForm({ thing, members, who, setWho }: Props): ReactNode {
   const chosen = ticked?.who === who || (ticked?.who === '' && !held) ? ticked.rights : held
   const rights: Right[] = thing.kind === 'agent' ? (chosen ?? ['view', 'talk']) : ['use']
   const share = useMutation({
-    mutationFn: () => setShare(thing, who, rights),
+    async mutationFn() {
+      if (!who) throw new PaddockError('invalid', 'Choose who to share it with.')
+      await setShare(thing, who, rights)
+    },
     onSuccess() {
       setWho('')
       setTicked(undefined)
     },
   })
+  function choose(next: string): void {
+    share.reset()
+    setWho(next)
+  }
   const isViewer = members.some(({ email, role }) => email === who && role === 'viewer')
 
   return (
@@ -49,7 +57,7 @@ export function ShareForm({ thing, members, who, setWho }: Props): ReactNode {
           (isViewer && 'Their role is viewer, so they can only look, whatever they are given.')
         }
       >
-        <Select value={who} onChange={({ target }) => setWho(target.value)}>
+        <Select value={who} onChange={({ target }) => choose(target.value)}>
           <option value="">Choose who</option>
           <option value={WHOLE_TEAM}>Everyone in the team</option>
           {members.map(({ name, email }) => (
@@ -62,13 +70,7 @@ export function ShareForm({ thing, members, who, setWho }: Props): ReactNode {
       {thing.kind === 'agent' && (
         <AgentRights rights={rights} onChange={(next) => setTicked({ who, rights: next })} />
       )}
-      <Button
-        variant="primary"
-        className="w-fit"
-        disabled={!who}
-        busy={share.isPending}
-        onClick={() => share.mutate()}
-      >
+      <Button variant="primary" className="w-fit" busy={share.isPending} onClick={() => share.mutate()}>
         {held ? 'Save' : 'Share'}
       </Button>
     </div>

@@ -6,9 +6,12 @@ import { type SharedThing, setShare } from './shared-thing'
 
 export function ShareList({
   thing,
+  viewers,
   onChange,
 }: {
   thing: SharedThing
+  /** The emails of those whose role lets them only look. */
+  viewers: string[]
   onChange: (who: string) => void
 }): ReactNode {
   const { kind, access } = thing
@@ -23,22 +26,26 @@ export function ShareList({
             <li key={who} className="flex flex-wrap items-center gap-2 px-3 py-2">
               <p className="min-w-0 flex-1 basis-40 wrap-anywhere">
                 {name} {who !== WHOLE_TEAM && <span className="text-muted">{who}</span>}
-                <span className="block text-xs text-muted">May {rights.join(', ')}</span>
+                <span className="block text-xs text-muted">
+                  {viewers.includes(who) ? 'A viewer, who may only look' : `May ${rights.join(', ')}`}
+                </span>
               </p>
-              {kind === 'agent' && (
-                <Button small onClick={() => onChange(who)}>
-                  Change
-                </Button>
-              )}
-              <ConfirmButton
-                verb="Stop sharing"
-                title={`Stop sharing with ${who === WHOLE_TEAM ? 'the whole team' : name}?`}
-                onConfirm={() => setShare(thing, who, [])}
-              >
-                {kind === 'agent'
-                  ? 'Unless they have it by another share, their running turns end and they can no longer open its threads.'
-                  : `Unless they have it by another share, their agents that rely on this ${kind} stop working.`}
-              </ConfirmButton>
+              <div className="flex gap-2">
+                {kind === 'agent' && (
+                  <Button small onClick={() => onChange(who)}>
+                    Change
+                  </Button>
+                )}
+                <ConfirmButton
+                  verb="Stop sharing"
+                  title={`Stop sharing with ${who === WHOLE_TEAM ? 'the whole team' : name}?`}
+                  onConfirm={() => setShare(thing, who, [])}
+                >
+                  {kind === 'agent'
+                    ? 'Unless they have it by another share, their running turns end and they can no longer open its threads.'
+                    : `Unless they have it by another share, their agents that rely on this ${kind} stop working.`}
+                </ConfirmButton>
+              </div>
             </li>
           ))}
         </ul>
