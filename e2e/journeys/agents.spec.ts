@@ -17,7 +17,14 @@ needs()
 
 test('a spec is edited by form and as TOML, with each error where it belongs', async ({ page, stack }) => {
   await signIn(page, stack.url)
-  const written = { env: { NOTE: 'two\nlines' }, run: { toolchains: [] }, tools: { approve: 'ASK' } }
+  await stack.api.secrets.set.mutate({ name: 'kept', value: 'a-token', hosts: ['git.example.com'] })
+  const written = {
+    env: { NOTE: 'two\nlines', AUTH: 'Bearer ${ secret:Kept }' },
+    git: { token: '${SECRET:kept}' },
+    budget: { day: 2.5 },
+    run: { toolchains: [] },
+    tools: { approve: 'ASK' },
+  }
   await stack.addAgent('draft', written)
   await page.goto(`${stack.url}/agents/draft?tab=settings`)
 

@@ -95,10 +95,10 @@ test('the practice provider runs a command, and says everywhere that it is a scr
   await expect(page.getByText(label, { exact: true })).toBeVisible()
   await expect(page.getByText('$ COMMAND')).toBeVisible()
 
-  for (const place of ['Agents', 'Usage']) {
+  for (const [place, table] of Object.entries({ Agents: 'Agents', Usage: 'Model calls' })) {
     await goTo(page, place)
     await expect(
-      page.getByRole('table', { name: place }).getByRole('row', { name: 'trainee' }),
+      page.getByRole('table', { name: table }).getByRole('row', { name: 'trainee' }).first(),
     ).toContainText(label)
   }
 })

@@ -15,15 +15,15 @@ export const banner = (page: Page) => page.getByText('The connection to the serv
 /** What the agent wrote, as opposed to the message that scripted it. */
 export const replies = (page: Page) => conversation(page).locator('.prose')
 
-export async function fillSignIn(page: Page, password = OWNER.password) {
-  await field(page, 'Email').fill(OWNER.email)
+export async function fillSignIn(page: Page, password = OWNER.password, email = OWNER.email) {
+  await field(page, 'Email').fill(email)
   await field(page, 'Password').fill(password)
   await button(page, 'Sign in').click()
 }
 
-export async function signIn(page: Page, url: string) {
+export async function signIn(page: Page, url: string, { email, password } = OWNER) {
   await page.goto(url)
-  await fillSignIn(page)
+  await fillSignIn(page, password, email)
   await expect(heading(page, 'Home')).toBeVisible()
 }
 
