@@ -72,6 +72,7 @@ test('a changed password signs other browsers out, and with two-factor on, even 
     await button(page.getByRole('dialog'), 'Turn on').click()
     const codes = (await downloadText(page, button(page, 'Download'))).trim().split('\n')
     await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText(codes)
+    await field(page, 'I have saved them').check()
     await button(page, 'Done').click()
 
     await fillSignIn(other, 'soon to be forgotten')
@@ -101,6 +102,7 @@ test('a changed password signs other browsers out, and with two-factor on, even 
     await field(other, 'Code').fill(codes[1]!)
     await button(other, 'Renew').click()
     const renewed = await other.getByRole('dialog').getByRole('listitem').first().innerText()
+    await field(other, 'I have saved them').check()
     await button(other, 'Done').click()
     await button(other, 'Turn off').click()
     await field(other, 'Code').fill(renewed)

@@ -135,7 +135,7 @@ test('a newcomer is invited, promoted and removed, and the audit log tells it', 
   await expect(field(page, 'Target')).toHaveValue('')
 
   await button(page, 'Change retention').click()
-  await field(page, 'Keep entries for').selectOption('90')
+  await field(page, 'Keep entries').selectOption('90')
   await button(page, 'Save').click()
   await expect(page.getByText('Entries are kept for 90 days.')).toBeVisible()
 })

@@ -14,15 +14,10 @@ interface Props {
 export function SwitchRow({ label, on, disabled, onChange, children }: Props): ReactNode {
   const id = useId()
   return (
-    <div className="flex items-start justify-between gap-6 p-4">
-      <div className="max-w-2xl">
-        <label htmlFor={id} className="font-medium">
-          {label}
-        </label>
-        <p id={`${id}-does`} className="mt-0.5 text-muted">
-          {children}
-        </p>
-      </div>
+    <div className="grid grid-cols-[1fr_auto] gap-x-6 gap-y-1 p-4">
+      <label htmlFor={id} className="font-medium">
+        {label}
+      </label>
       <div className="flex items-center gap-2">
         <span aria-hidden className="text-xs text-muted">
           {on ? 'On' : 'Off'}
@@ -38,6 +33,9 @@ export function SwitchRow({ label, on, disabled, onChange, children }: Props): R
           <Radix.Thumb className="block size-4 rounded-full bg-canvas data-[state=checked]:translate-x-4 motion-safe:transition-transform" />
         </Radix.Root>
       </div>
+      <p id={`${id}-does`} className="col-span-2 max-w-2xl text-muted">
+        {children}
+      </p>
     </div>
   )
 }

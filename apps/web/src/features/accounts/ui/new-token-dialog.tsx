@@ -72,7 +72,7 @@ function IssuedToken({ token, scope, onClose }: Issued & { onClose: () => void }
   const agent = agents?.find(({ access }) => access.rights.includes('talk'))?.name ?? 'AGENT'
   return (
     <Dialog title="Copy your token" onClose={onClose}>
-      <p className="text-muted">It is not shown again. Anyone who has it can act as you.</p>
+      <p className="text-muted">It is not shown again. Anyone who has it can act as you, within its scope.</p>
       <Copyable text={token} what="token" />
       <div className="grid grid-cols-1 gap-1.5">
         <p className="font-medium">Try it</p>

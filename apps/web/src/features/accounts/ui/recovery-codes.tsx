@@ -1,8 +1,9 @@
 import { Download } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Button } from '@/ui/button'
 import { CopyButton } from '@/ui/copy'
 import { Dialog, DialogActions } from '@/ui/dialog'
+import { Checkbox } from '@/ui/field'
 
 function download(text: string): void {
   const link = document.createElement('a')
@@ -13,6 +14,8 @@ function download(text: string): void {
 
 export function RecoveryCodes({ codes, onClose }: { codes: string[]; onClose: () => void }): ReactNode {
   const text = `${codes.join('\n')}\n`
+  // "Done" comes up where the last button was, so a double click would otherwise lose the codes.
+  const [isSaved, setSaved] = useState(false)
   return (
     <Dialog title="Save your recovery codes" onClose={onClose}>
       <p className="text-muted">
@@ -27,11 +30,16 @@ export function RecoveryCodes({ codes, onClose }: { codes: string[]; onClose: ()
         </ul>
         <CopyButton text={text} label="Copy codes" />
       </div>
+      <Checkbox
+        label="I have saved them"
+        checked={isSaved}
+        onChange={({ target }) => setSaved(target.checked)}
+      />
       <DialogActions>
         <Button icon={Download} onClick={() => download(text)}>
           Download
         </Button>
-        <Button variant="primary" onClick={onClose}>
+        <Button variant="primary" disabled={!isSaved} onClick={onClose}>
           Done
         </Button>
       </DialogActions>

@@ -9,7 +9,7 @@ import { ConfirmButton } from '@/ui/confirm'
 import { Empty, Section } from '@/ui/page'
 import { Badge } from '@/ui/status'
 import { type Column, Table } from '@/ui/table'
-import { Ago, TimeLeft } from '@/ui/time'
+import { Ago, Timestamp } from '@/ui/time'
 import { NewTokenDialog } from './new-token-dialog'
 
 type Token = Outputs['tokens']['list'][number]
@@ -27,9 +27,9 @@ const COLUMNS: Column<Token>[] = [
   },
   { title: 'Made', minor: true, cell: ({ createdAt }) => <Ago at={createdAt} /> },
   {
-    title: 'Expires in',
+    title: 'Expires',
     minor: true,
-    cell: ({ expired, expiresAt }) => (expired ? '–' : <TimeLeft until={expiresAt} />),
+    cell: ({ expiresAt }) => <Timestamp at={expiresAt} />,
   },
   { title: 'Last used', cell: ({ lastUsedAt }) => (lastUsedAt ? <Ago at={lastUsedAt} /> : 'Never') },
   {

@@ -46,9 +46,14 @@ export function EntryTable({ entries, filters }: { entries: Entry[]; filters: Fi
       {text}
     </Link>
   )
+  const who = ({ actor, actorKind, actorId }: Entry): ReactNode =>
+    actorKind === 'member' && actorId ? narrowTo({ actor: actorId }, actor) : actor
+  const what = ({ target }: Entry): ReactNode => target && narrowTo({ target }, target)
+
   const columns: Column<Entry>[] = [
     {
       title: 'When',
+      minor: true,
       cell: ({ at }) => (
         <span className="text-muted">
           <Timestamp at={at} />
@@ -57,24 +62,36 @@ export function EntryTable({ entries, filters }: { entries: Entry[]; filters: Fi
     },
     {
       title: 'Who',
-      cell: ({ actor, actorKind, actorId, address }) => (
+      minor: true,
+      cell: (entry) => (
         <div className="min-w-24 wrap-anywhere">
-          {actorKind === 'member' && actorId ? narrowTo({ actor: actorId }, actor) : actor}
-          <span className="block text-xs text-muted">{address}</span>
+          {who(entry)}
+          <span className="block text-xs text-muted">{entry.address}</span>
         </div>
       ),
     },
     {
       title: 'Action',
-      cell: ({ action }) => <code className="text-xs">{narrowTo({ action }, action)}</code>,
+      // On a narrow screen this is the only column, and says it all.
+      cell: (entry) => (
+        <>
+          <code className="text-xs">{narrowTo({ action: entry.action }, entry.action)}</code>
+          <div className="grid grid-cols-1 gap-0.5 wrap-anywhere lg:hidden">
+            <div className="font-medium">{what(entry)}</div>
+            <Detail detail={entry.detail} />
+            <div className="text-xs leading-6 text-muted">
+              {who(entry)} · <Timestamp at={entry.at} /> {entry.address && `· ${entry.address}`}
+            </div>
+          </div>
+        </>
+      ),
     },
     {
       title: 'Target',
-      cell: ({ target }) => (
-        <span className="block min-w-36 wrap-anywhere">{target && narrowTo({ target }, target)}</span>
-      ),
+      minor: true,
+      cell: (entry) => <div className="min-w-36 wrap-anywhere">{what(entry)}</div>,
     },
-    { title: 'Detail', cell: ({ detail }) => <Detail detail={detail} /> },
+    { title: 'Detail', minor: true, cell: ({ detail }) => <Detail detail={detail} /> },
   ]
   return <Table label="Audit log" rows={entries} keyOf={({ id }) => id} columns={columns} />
 }

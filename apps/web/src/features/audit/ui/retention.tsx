@@ -41,13 +41,13 @@ function RetentionDialog({ days, onClose }: { days: number | null; onClose: () =
       <Form form={form} onSubmit={save}>
         <SelectField
           name="days"
-          label="Keep entries for"
+          label="Keep entries"
           hint="Older entries are deleted at once, and cannot be brought back. Export them first if you may need them."
         >
-          <option value="">Ever</option>
+          <option value="">For ever</option>
           {choices.map((choice) => (
             <option key={choice} value={choice}>
-              {plural(choice, 'day')}
+              For {plural(choice, 'day')}
             </option>
           ))}
         </SelectField>

@@ -7,29 +7,29 @@ import { ConfirmButton } from '@/ui/confirm'
 import { Section } from '@/ui/page'
 import { Badge } from '@/ui/status'
 import { type Column, Table } from '@/ui/table'
-import { TimeLeft } from '@/ui/time'
+import { Timestamp } from '@/ui/time'
 import { ROLE_WORDS } from './role-field'
 
 const COLUMNS: Column<Outputs['members']['invitations'][number]>[] = [
   {
     title: 'Email',
-    cell: ({ email, expired }) => (
+    cell: ({ email, role, expired }) => (
       <>
         <span className="mr-1 font-medium wrap-anywhere">{email}</span>{' '}
         {expired && <Badge warn>Expired</Badge>}
+        <span className="block text-xs text-muted">{ROLE_WORDS[role].title}</span>
       </>
     ),
   },
-  { title: 'Role', cell: ({ role }) => ROLE_WORDS[role].title },
   {
     title: 'Invited by',
     minor: true,
     cell: ({ invitedBy }) => <span className="wrap-anywhere">{invitedBy}</span>,
   },
   {
-    title: 'Expires in',
+    title: 'Expires',
     minor: true,
-    cell: ({ expired, expiresAt }) => (expired ? '–' : <TimeLeft until={expiresAt} />),
+    cell: ({ expiresAt }) => <Timestamp at={expiresAt} />,
   },
   {
     title: 'Actions',

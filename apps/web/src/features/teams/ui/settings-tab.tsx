@@ -66,7 +66,7 @@ function SignInMethods({ domains }: { domains: string[] }): ReactNode {
       {({ passwords, mail, providers }) => (
         <dl className="grid grid-cols-2 gap-4">
           <Fact label="Passwords">{passwords ? 'On' : 'Off'}</Fact>
-          <Fact label="Mail for invitations and resets">{mail ? 'On' : 'Not set up'}</Fact>
+          <Fact label="Mail">{mail ? 'On' : 'Not set up'}</Fact>
           <Fact label="Single sign-on">{providers.map(({ name }) => name).join(', ') || 'Not set up'}</Fact>
           {providers.length > 0 && <Fact label="Allowed domains">{domains.join(', ') || 'Any'}</Fact>}
         </dl>
