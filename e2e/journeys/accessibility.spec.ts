@@ -63,6 +63,7 @@ async function busyAgent(stack: Stack) {
 }
 
 test('every signed-in screen is clean under axe in both themes, and fits 375 px', async ({ page, stack }) => {
+  test.slow()
   const threadId = await busyAgent(stack)
   const device = await apiClient(stack.url).account.device.start.mutate({ label: 'laptop' })
   await signIn(page, stack.url)

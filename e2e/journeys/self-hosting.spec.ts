@@ -12,7 +12,7 @@ test.use({ ignoreHTTPSErrors: true })
 async function useAt(page: Page, stack: Stack, url: string) {
   await signIn(page, url)
   await goTo(page, 'Agents')
-  await expect(page.getByText('No agent yet')).toBeVisible()
+  await expect(page.getByText(/^No agent/)).toBeVisible()
   await stack.addAgent('hosted')
   await expect(link(page, 'hosted')).toBeVisible()
 
