@@ -24,23 +24,23 @@ function browser() {
   return { visit, follow, token: () => [...jar].find(([name]) => /^paddock\d+\.session$/.test(name))?.[1] }
 }
 
-describe.skipIf(cannotRunStack())('single sign-on, with passwords off', () => {
+describe.skipIf(cannotRunStack())('single sign-on', () => {
   const scratch = createScratch()
   let oidc: Awaited<ReturnType<typeof startOidc>>
   let github: Awaited<ReturnType<typeof startGitHub>>
   let url: string
+  let server: Awaited<ReturnType<typeof startServer>>
   let owner: ReturnType<typeof apiClient>
 
-  async function begin(provider: string) {
-    const tab = browser()
+  async function begin(provider: string, tab = browser()) {
     const { csrfToken } = await (await tab.visit(`${url}/api/auth/csrf`)).json()
     const body = new URLSearchParams({ csrfToken, json: 'true', callbackUrl: `${url}/agents` })
     const started = await tab.visit(`${url}/api/auth/signin/${provider}`, { method: 'POST', body })
     return { tab, authorizeUrl: (await started.json()).url as string }
   }
 
-  async function finish(provider: string) {
-    const { tab, authorizeUrl } = await begin(provider)
+  async function finish(provider: string, open = browser()) {
+    const { tab, authorizeUrl } = await begin(provider, open)
     const landed = await tab.follow(authorizeUrl)
     const api = apiClient(url, tab.token())
     return {
@@ -66,7 +66,7 @@ describe.skipIf(cannotRunStack())('single sign-on, with passwords off', () => {
       PADDOCK_SSO_DOMAINS: ' Example.com, @example.org ',
       PADDOCK_PASSWORDS: 'Off',
     }
-    await startServer(scratch, { port, env })
+    server = await startServer(scratch, { port, env })
   })
   afterAll(async () => {
     await scratch.close()
@@ -163,6 +163,48 @@ describe.skipIf(cannotRunStack())('single sign-on, with passwords off', () => {
     expect((await finish('github')).error).toBe('domain')
     github.signInAs({ id: 8, emails: [personal, { email: OWNER.email, primary: false, verified: true }] })
     expect((await finish('github')).me).toMatchObject({ user: { email: OWNER.email } })
+  })
+
+  it('shuts out whoever made an account under someone else’s address, but not its real holder', async () => {
+    await server.stop()
+    server.env.PADDOCK_PASSWORDS = 'on'
+    await server.start()
+    const anyone = apiClient(url)
+    async function register(name: string) {
+      const account = { email: `${name}@example.com`, password: OWNER.password, label: 'tests' }
+      const token = new URL((await owner.members.invite.mutate(account)).url).hash.slice(1)
+      await anyone.invitation.register.mutate({ ...account, token, name })
+      oidc.signInAs({ sub: name, email: account.email, email_verified: true })
+      return account
+    }
+
+    const squatted = await register('squatted')
+    const squatter = apiClient(url, (await anyone.account.signIn.mutate(squatted)).token)
+    const script = apiClient(
+      url,
+      (await squatter.tokens.create.mutate({ name: 'kept', scope: 'read' })).token,
+    )
+    expect((await finish('oidc')).me).toMatchObject({ user: { email: squatted.email } })
+    const attempts = [
+      squatter.account.me.query(),
+      script.account.me.query(),
+      anyone.account.signIn.mutate(squatted),
+    ]
+    expect((await Promise.allSettled(attempts)).map(({ status }) => status)).toEqual(
+      Array(3).fill('rejected'),
+    )
+
+    const honest = await register('honest')
+    const tab = browser()
+    const { csrfToken } = await (await tab.visit(`${url}/api/auth/csrf`)).json()
+    await tab.visit(`${url}/api/auth/callback/credentials`, {
+      method: 'POST',
+      body: new URLSearchParams({ ...honest, csrfToken }),
+    })
+    expect(await (await finish('oidc', tab)).api.account.security.query()).toMatchObject({
+      hasPassword: true,
+      identities: [{ issuer: oidc.url }],
+    })
   })
 
   it('signs the CLI in through the browser, and takes a sign-on back like any other', async () => {

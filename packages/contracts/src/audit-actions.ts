@@ -1,8 +1,11 @@
 /** Everything that the audit log records. What is before the dot is the action's area. */
 export const AUDIT_ACTIONS = [
+  'account.answer_device',
+  'account.claim',
   'account.create',
   'account.link_identity',
   'account.new_recovery_codes',
+  'account.refuse_identity',
   'account.rename',
   'account.reset_link',
   'account.set_password',

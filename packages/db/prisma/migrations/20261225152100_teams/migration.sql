@@ -44,7 +44,8 @@ ALTER TABLE "Turn" ADD COLUMN     "budgetFault" TEXT;
 ALTER TABLE "UsageRecord" ADD COLUMN     "assumed" BOOLEAN NOT NULL DEFAULT false;
 
 -- AlterTable
-ALTER TABLE "User" ADD COLUMN     "recoveryHashes" TEXT[] DEFAULT ARRAY[]::TEXT[],
+ALTER TABLE "User" ADD COLUMN     "emailUnproven" BOOLEAN NOT NULL DEFAULT false,
+ADD COLUMN     "recoveryHashes" TEXT[] DEFAULT ARRAY[]::TEXT[],
 ADD COLUMN     "sealedTotp" TEXT,
 ADD COLUMN     "totpStep" INTEGER;
 

@@ -1,10 +1,9 @@
-import { PaddockError } from '@paddock/contracts/errors'
-import type { Account, NextAuthOptions, User } from 'next-auth'
+import type { NextAuthOptions, User } from 'next-auth'
 import { decode, encode } from 'next-auth/jwt'
 import { explainError } from '@/platform/explain-error'
 import type { Platform } from '@/platform/platform'
 import { endSessions } from './end-sessions'
-import { cookieName, identifySession } from './identify'
+import { cookieName, identifySession, sessionTokenOf } from './identify'
 import { signInWithPassword } from './sign-in'
 import type { Client } from './start-session'
 
@@ -19,7 +18,11 @@ const ROUND_TRIP_SECONDS = 15 * 60
 export interface SingleSignOn {
   providers: NextAuthOptions['providers']
   /** Starts a session for the person that a provider vouched for, or names the page that says why not. */
-  signIn: (user: User, account: Account, client: Client) => Promise<{ token: string } | { redirect: string }>
+  signIn: (
+    user: User,
+    client: Client,
+    signedInAs: string | undefined,
+  ) => Promise<{ token: string } | { redirect: string }>
 }
 
 /**
@@ -48,7 +51,7 @@ export function authOptions(platform: Platform, sso: SingleSignOn, headers: Head
 
   // next-auth hands the message of whatever is thrown at it to the browser.
   function refuse(cause: unknown): never {
-    const error: PaddockError = explainError(cause)
+    const error = explainError(cause)
     if (error.code === 'internal') platform.log.error({ err: cause }, 'A sign-in failed')
     throw error
   }
@@ -88,7 +91,9 @@ export function authOptions(platform: Platform, sso: SingleSignOn, headers: Head
     callbacks: {
       async signIn({ user, account }) {
         if (account?.type !== 'oauth') return true
-        const outcome = await sso.signIn(user, account, client).catch(refuse)
+        const token = sessionTokenOf({ cookie: headers.get('cookie') ?? '' }, publicUrl)
+        const caller = await identifySession(platform, token ?? '', '').catch(() => undefined)
+        const outcome = await sso.signIn(user, client, caller?.user.id).catch(refuse)
         if ('redirect' in outcome) return outcome.redirect
         started = outcome.token
         return true

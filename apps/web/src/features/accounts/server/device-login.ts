@@ -6,6 +6,7 @@ import type { Visit } from '@/platform/authz/authorize'
 import { hashToken, newToken } from '@/platform/crypto/tokens'
 import type { Platform } from '@/platform/platform'
 import type { RateLimit } from '@/platform/rate-limit'
+import { auditAccount } from './audit-account'
 import { startSession } from './start-session'
 
 const LIFETIME_MS = 10 * 60_000
@@ -62,10 +63,15 @@ export async function answerDeviceLogin(
   code: string,
   allow: boolean,
 ): Promise<void> {
-  const { id } = await findDeviceLogin(platform, caller, code)
-  await platform.db.deviceLogin.updateMany({
-    where: { id, userId: null, denied: false },
-    data: allow ? { userId: caller.user.id, teamId: caller.team?.id } : { denied: true },
+  const { id, label } = await findDeviceLogin(platform, caller, code)
+  const userId = caller.user.id
+  await platform.db.$transaction(async (tx) => {
+    const { count } = await tx.deviceLogin.updateMany({
+      where: { id, userId: null, denied: false },
+      data: allow ? { userId, teamId: caller.team?.id } : { denied: true },
+    })
+    if (count > 0)
+      await auditAccount(tx, { userId, address: caller.address }, 'account.answer_device', { label, allow })
   })
 }
 

@@ -1,6 +1,7 @@
 export { checkLink, issueLink, spendLink } from './account-links'
 export { auditAccount } from './audit-account'
 export { ADDRESS_HEADER, type SingleSignOn, authOptions } from './auth-options'
+export { claimAccount } from './claim-account'
 export { identify, sessionTokenOf } from './identify'
 export { pruneAccountsJob } from './jobs'
 export { hashPassword, passwordSchema } from './password'

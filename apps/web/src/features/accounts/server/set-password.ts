@@ -26,6 +26,7 @@ async function setPassword({ db, bus, config }: Platform, change: Change): Promi
     await change.first?.(tx)
     await tx.session.deleteMany({ where: { userId, id: { not: change.keepSession } } })
     await tx.deviceLogin.deleteMany({ where: { userId } })
+    await tx.accountLink.updateMany({ where: { userId, usedAt: null }, data: { usedAt: new Date() } })
     await auditAccount(tx, change, 'account.set_password')
     return tx.user.update({ where: { id: userId }, data: { passwordHash } })
   })

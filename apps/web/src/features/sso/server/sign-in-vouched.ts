@@ -1,57 +1,84 @@
 import type { SsoRefusal } from '@paddock/contracts/access'
 import { emailSchema, labelSchema } from '@paddock/contracts/names'
 import type { Prisma, User } from '@paddock/db/client'
-import { type Client, auditAccount, startSession } from '@/features/accounts/server'
+import { type Client, auditAccount, claimAccount, startSession } from '@/features/accounts/server'
 import { OPEN_INVITATION, joinTeam, spendInvitation } from '@/features/teams/server'
 import { announce } from '@/platform/announce'
+import { accountChannel } from '@/platform/authz/watch-access'
 import type { Platform } from '@/platform/platform'
 import type { Vouched } from './providers'
 
 type Db = Prisma.TransactionClient
 
+interface Arrival extends Pick<Vouched, 'issuer' | 'name'> {
+  subject: string
+  /** Verified, and in an allowed domain. */
+  emails: string[]
+  address: string
+  /** The account that this browser is signed in to already. */
+  signedInAs: string | undefined
+}
+
+type Refused = { refusal: SsoRefusal }
+
 /** Signs in the account that a provider's person is, links them to one by a verified email, or makes them one. */
 export async function signInVouched(
   platform: Platform,
-  vouched: Vouched,
+  { issuer, id: subject, name, verifiedEmails }: Vouched,
   client: Client,
-): Promise<{ token: string } | { refusal: SsoRefusal }> {
+  signedInAs: string | undefined,
+): Promise<{ token: string } | Refused> {
   const domains = platform.config.settings.PADDOCK_SSO_DOMAINS
-  const verified = vouched.verifiedEmails.flatMap((email) => emailSchema.safeParse(email).data ?? [])
+  const verified = verifiedEmails.flatMap((email) => emailSchema.safeParse(email).data ?? [])
   const emails = verified.filter(
     (email) => domains.length === 0 || domains.includes(email.split('@')[1] ?? ''),
   )
   if (emails.length === 0) return { refusal: verified.length === 0 ? 'unverified' : 'domain' }
 
-  const { issuer, id: subject } = vouched
-  const { address } = client
+  const arrival = { issuer, subject, name, emails, address: client.address, signedInAs }
   const outcome = await platform.db.$transaction(async (tx) => {
     const known = await tx.identity.findUnique({ where: { issuer_subject: { issuer, subject } } })
-    let userId = known?.userId
-    if (!userId) {
-      const accounts = await tx.user.findMany({
-        where: { email: { in: emails } },
-        include: { identities: true },
-      })
-      const account = accounts.toSorted((a, b) => emails.indexOf(a.email) - emails.indexOf(b.email))[0]
-      // An address that its provider has handed to a new person does not bring the old one's account with it.
-      if (account?.identities.some((identity) => identity.issuer === issuer))
-        return { refusal: 'taken' } as const
-      userId = (account ?? (await admitNewcomer(tx, { ...vouched, emails, address }, domains.length > 0)))?.id
-      if (!userId) return { refusal: 'uninvited' } as const
-      await tx.identity.create({ data: { issuer, subject, userId } })
-      await auditAccount(tx, { userId, address }, 'account.link_identity', { issuer })
-    }
-    const joined = known ? [] : await tx.member.findMany({ where: { userId } })
-    return { token: await startSession(tx, { userId, method: issuer }, client), joined }
+    const linked = known ?? (await linkIdentity(tx, arrival, domains.length > 0))
+    if ('refusal' in linked) return linked
+    const { userId } = linked
+    const token = await startSession(tx, { userId, method: issuer }, client)
+    return { token, userId, teams: known ? [] : await tx.member.findMany({ where: { userId } }) }
   })
-  for (const { teamId } of outcome.joined ?? []) announce({ ...platform, teamId }, 'members')
-  return outcome
+  if ('refusal' in outcome) return outcome
+  platform.bus.publish(accountChannel(outcome.userId), 'changed')
+  for (const { teamId } of outcome.teams) announce({ ...platform, teamId }, 'members')
+  return { token: outcome.token }
+}
+
+async function linkIdentity(
+  tx: Db,
+  arrival: Arrival,
+  hasDomains: boolean,
+): Promise<{ userId: string } | Refused> {
+  const { issuer, subject, emails, address } = arrival
+  const accounts = await tx.user.findMany({ where: { email: { in: emails } }, include: { identities: true } })
+  const [account] = accounts.toSorted((a, b) => emails.indexOf(a.email) - emails.indexOf(b.email))
+  const userId = (account ?? (await admitNewcomer(tx, arrival, hasDomains)))?.id
+  if (!userId) return { refusal: 'uninvited' }
+
+  // An address that its provider has handed to a new person does not bring the old one's account with it.
+  if (account?.identities.some((identity) => identity.issuer === issuer)) {
+    await auditAccount(tx, { userId, address }, 'account.refuse_identity', { issuer })
+    return { refusal: 'taken' }
+  }
+  if (account?.emailUnproven && arrival.signedInAs !== userId) await claimAccount(tx, { userId, address })
+  await tx.user.update({
+    where: { id: userId },
+    data: { emailUnproven: false, identities: { create: { issuer, subject } } },
+  })
+  await auditAccount(tx, { userId, address }, 'account.link_identity', { issuer })
+  return { userId }
 }
 
 /** Makes an account only for someone who has a team to join: by invitation, or by their domain. */
 async function admitNewcomer(
   tx: Db,
-  { emails, name, address }: { emails: string[]; name?: string | null; address: string },
+  { emails, name, address }: Arrival,
   hasDomains: boolean,
 ): Promise<User | null> {
   const invitations = await tx.invitation.findMany({

@@ -8,9 +8,9 @@ import { signInVouched } from './sign-in-vouched'
 export function singleSignOn(platform: Platform): SingleSignOn {
   return {
     providers: ssoProviders(platform.config.settings),
-    async signIn(user, _account, client) {
+    async signIn(user, client, signedInAs) {
       // next-auth hands back what the provider's own `profile` made.
-      const outcome = await signInVouched(platform, user as Vouched, client)
+      const outcome = await signInVouched(platform, user as Vouched, client, signedInAs)
       if ('token' in outcome) return outcome
       platform.log.info({ refusal: outcome.refusal, address: client.address }, 'A single sign-on was refused')
       return { redirect: `${platform.config.publicUrl}/sign-in?error=${outcome.refusal}` }

@@ -69,7 +69,7 @@ export async function registerByInvitation(
   const passwordHash = await hashPassword(password)
   await platform.db.$transaction(async (tx) => {
     const [user] = await tx.user.createManyAndReturn({
-      data: { email, name, passwordHash },
+      data: { email, name, passwordHash, emailUnproven: true },
       skipDuplicates: true,
     })
     if (!user)
