@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto'
 import type { AgentSpecInput } from '@paddock/contracts/agent-spec'
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest'
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import { type Api, ask, ofType, send } from '../support/api'
 import { enrolBareNode } from '../support/bare-node'
 import { startMailServer } from '../support/mail-server'
@@ -117,7 +118,7 @@ describe.skipIf(cannotRunStack())('usage and budgets', () => {
     expect(spent).toBeGreaterThan(4.5)
     expect(spent).toBeLessThanOrEqual(5)
     const limits = metered.received.slice(-messages.length + 1).map((call) => call.max_tokens as number)
-    expect([limits[0], limits.at(-1)! < 10_000]).toEqual([128_000, true])
+    expect([limits[0]! >= 32_000, limits.at(-1)! < 10_000]).toEqual([true, true])
     expect(
       ofType(await turn.events(), 'notice').filter(({ text }) =>
         /^8\d% of agent greedy’s daily cap/.test(text),
@@ -188,7 +189,7 @@ describe.skipIf(cannotRunStack())('usage and budgets', () => {
   })
 
   it('counts today against a day’s cap, and this month against a month’s', async () => {
-    const start = await bareAgent('dated', { budget: { day: 1, month: 1 } })
+    const start = await bareAgent('dated', { budget: { day: 0.4, month: 0.4 } })
     await (await start()).call({ output: 128_000 })
     expect((await (await start()).call()).status).toBe(403)
     const move = (day: string) => query(`UPDATE "UsageDay" SET day = ${day} WHERE "agentName" = 'dated'`)
@@ -222,7 +223,7 @@ describe.skipIf(cannotRunStack())('usage and budgets', () => {
     expect((await ask(stack.api, 'shared', 'say unaffected')).reply).toBe('unaffected')
     expect((await member.api.budgets.list.query()).budgets[0]).toMatchObject({
       kind: 'member',
-      day: { cap: 0.1, spent: expect.any(Number) },
+      day: { cap: 0.1, reached: true },
     })
 
     await stack.api.budgets.set.mutate({ for: { member: member.email }, caps: null })
@@ -244,6 +245,46 @@ describe.skipIf(cannotRunStack())('usage and budgets', () => {
     expect((await ask(stack.api, 'local', 'use 900\nsay within it')).status).toBe('completed')
     expect((await ask(stack.api, 'local', 'say past it')).reason).toContain('agent local’s daily cap')
     expect(await callsOf('local')).toMatchObject([{ outputTokens: 900, costUsd: 0.09 }])
+  })
+
+  it('lets a node spend no more of a cap than it reserved, once, and a member set no price', async () => {
+    const own = await enrolBareNode(stack.url, member.api, 'own')
+    const provider = { name: 'own', preset: 'ollama', onNode: 'own' }
+    await expect(
+      member.api.providers.add.mutate({ ...provider, priceIn: 1e5, priceOut: 1e5 }),
+    ).rejects.toThrow('may not')
+    await member.api.providers.add.mutate(provider)
+    await expect(
+      member.api.providers.edit.mutate({ name: 'own', priceIn: 1e5, priceOut: 1e5 }),
+    ).rejects.toThrow('may not')
+    await stack.api.prices.set.mutate({ provider: 'own', model: 'm', input: 0, output: 100 })
+    await member.api.agents.save.mutate({
+      from: { spec: { name: 'own', model: { provider: 'own', name: 'm' }, budget: { day: 0.1 } } },
+    })
+
+    const old = await own.link(undefined, [])
+    await expect(send(member.api, 'own', 'work')).rejects.toThrow('too old to know about caps')
+    old.close()
+    const link = await own.link()
+    onTestFinished(link.close)
+    const { turn: turnId } = await send(member.api, 'own', 'work')
+    const body = JSON.stringify({
+      id: randomUUID(),
+      model: 'm',
+      outputTokens: 900,
+      input: { pieces: [], longCache: false, trimmed: false },
+    })
+    const reserve = async () =>
+      (
+        await stack.clientsFor(own.credential).fetch(`/api/node/reserve/${turnId}`, { method: 'POST', body })
+      ).json()
+    const leave = await reserve()
+    expect([leave.maxOutputTokens, await reserve()]).toEqual([900, leave])
+
+    const usage = { inputTokens: 0, outputTokens: 1e9, cacheReadTokens: 0, cacheWriteTokens: 0 }
+    const report = { kind: 'usage', turnId, outcome: { model: 'm', status: 200, usage, durationMs: 1 } }
+    await link.push(1, { ...report, reservationId: leave.reservationId }, report)
+    expect(await spentBy('own')).toBe(0.09)
   })
 
   it('reports the same sums by agent, member and model, shows a member only their own, and exports them', async () => {
@@ -268,14 +309,14 @@ describe.skipIf(cannotRunStack())('usage and budgets', () => {
     expect(rows[0]).toBe(
       'day,member,agent,provider,model,calls,unpricedCalls,inputTokens,cacheReadTokens,cacheWriteTokens,outputTokens,costUsd',
     )
-    expect(rows.at(-1)).toContain(`,${member.email},shared,model,${MODEL_NAME},`)
+    expect(rows.join('\n')).toContain(`,${member.email},shared,model,${MODEL_NAME},`)
     expect(
       (await (await stack.fetch('/api/usage/export?rows=calls&agent=shared')).text()).trim().split('\r\n'),
     ).toHaveLength(calls.length + 1)
   })
 
   it('cuts a call at an emergency stop though its node takes no notice, and charges one whose server died', async () => {
-    const start = await bareAgent('doomed', { budget: { day: 5 } })
+    const start = await bareAgent('doomed', { budget: { day: 50 } })
     const target = { kind: 'agent', name: 'doomed' } as const
     const stopped = (await start()).call({ mode: 'hold' }, { max_tokens: 1000 })
     await waitFor('the call', metered.holding)

@@ -17,9 +17,9 @@ export async function enrolBareNode(url: string, api: Api, name: string) {
   const { credential } = await (
     await joinRequest(url, (await api.nodes.issueToken.mutate()).token, name)
   ).json()
-  async function link(instance: string = randomUUID()) {
+  async function link(instance: string = randomUUID(), capabilities = describeMachine().capabilities) {
     const { client, signal, close } = connect({ url, credential })
-    const welcome = await client.hello.mutate({ ...describeMachine(), instance })
+    const welcome = await client.hello.mutate({ ...describeMachine(), instance, capabilities })
     const received: Downlink[] = []
     const stream = randomUUID()
     return {

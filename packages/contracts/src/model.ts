@@ -47,6 +47,8 @@ export const callInputSchema = z.object({
   pieces: z.array(inputPieceSchema),
   /** It asks for a cache that lasts an hour, which costs more to write. */
   longCache: z.boolean(),
+  /** The provider may drop some of it unread, so its count says nothing of these pieces in another call. */
+  trimmed: z.boolean(),
 })
 export type CallInput = z.infer<typeof callInputSchema>
 

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { PaddockError } from '@paddock/contracts/errors'
 import type { Lends } from '@paddock/contracts/lends'
 import type { CallOutcome, ModelListing } from '@paddock/contracts/model'
@@ -84,7 +85,12 @@ export async function callLocalProvider(
   const input = reserves ? admitted.measure() : null
   const leave =
     input &&
-    (await budget.reserve({ model: admitted.model, outputTokens: admitted.requestedOutputTokens, input }))
+    (await budget.reserve({
+      id: randomUUID(),
+      model: admitted.model,
+      outputTokens: admitted.requestedOutputTokens,
+      input,
+    }))
   return admitted.send({
     access: { name: model.provider, baseUrl, key: undefined },
     maxOutputTokens: leave?.maxOutputTokens ?? model.max_output_tokens,

@@ -19,7 +19,7 @@ interface PayerFlags {
 interface Line
   extends
     Omit<Budget, 'kind' | Period>,
-    Record<Period, { cap: number | null; spent: number | null; warning: boolean }> {
+    Record<Period, Omit<Budget[Period], 'spent'> & { spent: number | null }> {
   kind: Budget['kind'] | 'members'
 }
 
@@ -37,6 +37,7 @@ async function readLines({ api }: Server): Promise<Line[]> {
     cap: memberDefault[period] ?? null,
     spent: null,
     warning: false,
+    reached: false,
   })
   return [
     ...budgets,
@@ -66,11 +67,11 @@ async function printCaps(server: Server, payer: Payer): Promise<void> {
   )
 }
 
-function standing({ cap, spent, warning }: Line[Period]): string {
+function standing({ cap, spent, warning, reached }: Line[Period]): string {
   const limit = cap === null ? 'no cap' : formatDollars(cap)
   if (spent === null) return limit
   if (cap === null) return `${formatDollars(spent)}, no cap`
-  return `${formatDollars(spent)} of ${limit}${warning ? ` (${spent >= cap ? 'reached' : 'near the cap'})` : ''}`
+  return `${formatDollars(spent)} of ${limit}${warning ? ` (${reached ? 'reached' : 'near the cap'})` : ''}`
 }
 
 async function list(): Promise<void> {

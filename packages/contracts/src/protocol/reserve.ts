@@ -4,6 +4,8 @@ import { idSchema } from '../names'
 
 /** What a node says of a call that it is about to make to a provider of its own. */
 export const reserveRequestSchema = z.object({
+  /** Made by the node, so that asking again after a lost reply reserves once. */
+  id: z.uuid(),
   model: z.string().max(200),
   outputTokens: z.int().positive().optional(),
   input: callInputSchema,

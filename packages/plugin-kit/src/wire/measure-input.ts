@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto'
 import type { CallInput, InputPiece } from '@paddock/contracts/model'
-import { type JsonObject, isObject, textOf } from './json'
+import { type JsonObject, isObject, objectOf, objectsOf, textOf } from './json'
 
 /** The model's or a tool's own data, where a file's id or a data URL is only text. */
 const OPAQUE = new Set(['input', 'input_schema', 'arguments', 'args', 'response', 'parameters'])
@@ -30,6 +30,11 @@ function mostTokens(value: unknown, imageTokens: number, field = ''): number {
   )
 }
 
+function isTrimmed({ context_management: management, truncation, transforms, plugins }: JsonObject): boolean {
+  const edits = Array.isArray(management) ? objectsOf(management) : objectsOf(objectOf(management).edits)
+  return edits.some((edit) => edit.keep !== 'all') || truncation === 'auto' || Boolean(transforms ?? plugins)
+}
+
 /** Cuts a request into its messages, tools and settings, so that those an earlier call had can be told apart. */
 export function measureInput(body: JsonObject, imageTokens: number): CallInput {
   let longCache = false
@@ -39,9 +44,12 @@ export function measureInput(body: JsonObject, imageTokens: number): CallInput {
       const json = JSON.stringify(piece) ?? ''
       longCache ||= json.includes('"ttl":"1h"')
       const tokens = mostTokens(piece, imageTokens)
-      const hash = createHash('sha256').update(field).update(json).digest('base64url').slice(0, 16)
+      // A deferred tool is counted only once it has been loaded.
+      const hash = json.includes('"defer_loading":true')
+        ? randomUUID()
+        : createHash('sha256').update(field).update(json).digest('base64url').slice(0, 16)
       return { hash, tokens: Number.isFinite(tokens) ? tokens : null }
     })
   })
-  return { pieces, longCache }
+  return { pieces, longCache, trimmed: isTrimmed(body) }
 }

@@ -38,3 +38,14 @@ it('cannot tell for a document or a stored file until it has been counted, nor e
     boundInput(piecesOf({ messages: [said([{ type: 'tool_use', input: { file_id: 'f' } }])] }), []),
   ).not.toBeNull()
 })
+
+it('learns nothing from a count that may have left part of the request out', () => {
+  const trimmed = (more: object) => measureInput({ messages: [long], ...more }, 8000).trimmed
+  expect(trimmed({ context_management: { edits: [{ type: 'clear_thinking_20251015', keep: 'all' }] } })).toBe(
+    false,
+  )
+  expect(trimmed({ context_management: { edits: [{ type: 'clear_tool_uses_20250919' }] } })).toBe(true)
+  expect([trimmed({ truncation: 'auto' }), trimmed({ transforms: ['middle-out'] })]).toEqual([true, true])
+  const deferred = { tools: [{ description: 'x'.repeat(50_000), defer_loading: true }] }
+  expect(boundInput(piecesOf(deferred), [counted(deferred, 10)])).toBeGreaterThan(50_000)
+})

@@ -13,19 +13,22 @@ const standing = (cap: number, spent = 0, held = 0): Standing => ({
 const demand = (more: Partial<Demand> = {}): Demand => ({
   fixed: 0.1,
   perOutputToken: 15e-6,
-  outputTokens: 128_000,
+  asked: 128_000,
+  specLimit: undefined,
   contextWindow: null,
   ...more,
 })
 
 it('clamps to what is left, goes with an ample share, waits for less, and refuses only for what is spent', () => {
-  expect(decide([standing(5)], demand())).toMatchObject({ kind: 'go', limit: 128_000, clampedBy: null })
+  expect(decide([standing(50)], demand())).toMatchObject({ kind: 'go', limit: 128_000, clampedBy: null })
+  expect(decide([standing(5)], demand())).toMatchObject({ limit: 40_833 })
+  expect(decide([standing(5)], demand({ specLimit: 100_000 }))).toMatchObject({ limit: 100_000 })
   expect(decide([standing(5, 4.75)], demand())).toMatchObject({
     kind: 'go',
     limit: expect.closeTo(10_000, -1),
     clampedBy: { cap: 5 },
   })
-  expect(decide([standing(5, 0, 4)], demand())).toMatchObject({
+  expect(decide([standing(5, 0, 4)], demand({ specLimit: 100_000 }))).toMatchObject({
     kind: 'go',
     limit: expect.closeTo(60_000, -1),
   })
@@ -37,7 +40,7 @@ it('clamps to what is left, goes with an ample share, waits for less, and refuse
 })
 
 it('leaves a call that names no limit alone only while a whole window is affordable', () => {
-  const open = demand({ outputTokens: undefined, contextWindow: 400_000 })
+  const open = demand({ asked: undefined, contextWindow: 400_000 })
   expect(decide([standing(100)], open)).toMatchObject({ limit: undefined, outputTokens: 400_000 })
   expect(decide([standing(5)], open)).toMatchObject({ limit: 16_384, clampedBy: null })
 })
@@ -61,7 +64,7 @@ it('never lets any order of calls and settlements pass a cap, or wait for nobody
         for (const { fixed, rate, asks, settles } of steps) {
           const decision = decide(
             caps.map((cap) => standing(cap, spent, held())),
-            demand({ fixed, perOutputToken: rate / 1e6, outputTokens: asks ?? undefined }),
+            demand({ fixed, perOutputToken: rate / 1e6, asked: asks ?? undefined }),
           )
           if (decision.kind === 'go') open.push(decision.usd)
           if (decision.kind === 'wait') expect(open).not.toEqual([])

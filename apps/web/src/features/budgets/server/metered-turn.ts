@@ -3,6 +3,8 @@ import type { Turn } from '@paddock/db/client'
 import { type PlacedAgent, WITH_PLACEMENT, blockOn } from '@/features/agents/server'
 import type { NodeScope } from '@/features/nodes/server'
 import type { CallOrigin } from '@/features/usage/server'
+import { holds } from '@/platform/authz/grants'
+import { isPermitted } from '@/platform/authz/permissions'
 
 export type MeteredTurn = Turn & { agent: PlacedAgent }
 
@@ -21,6 +23,10 @@ export async function findMeteredTurn(
   }
   const block = blockOn(plugins, turn.agent)
   if (block) throw new PaddockError('forbidden', describeProblem(block))
+  // A message can be stored just after its sender's turns were ended for losing the right to send it.
+  const author = turn.agent.team.members.find(({ userId }) => userId === turn.authorId)
+  if (!author || !isPermitted(author, 'agent.talk') || !holds(turn.agent, author.userId, 'talk'))
+    throw new PaddockError('forbidden', 'The sender of this message may no longer talk to this agent.')
   return turn
 }
 

@@ -4,12 +4,14 @@ import { idSchema } from '@paddock/contracts/names'
 import { NODE_PATHS } from '@paddock/contracts/protocol/handshake'
 import { type ReserveReply, reserveRequestSchema } from '@paddock/contracts/protocol/reserve'
 import { nodeRoute } from '@/features/nodes/server'
+import { fromJson } from '@/platform/db/json'
 import { limitedJson } from '@/platform/http/limited-body'
 import type { Route } from '@/platform/http/routes'
 import { boundInput } from './bound-input'
 import { findMeteredTurn } from './metered-turn'
 import { reserveCall } from './reserve-call'
 import { cappedPayers } from './standing'
+import type { Terms } from './terms'
 
 export const budgetRoutes: Route[] = [
   nodeRoute('POST', `${NODE_PATHS.reserve}/:turn`, async (c, scope) => {
@@ -21,11 +23,19 @@ export const budgetRoutes: Route[] = [
         `Provider ${agent.provider.name} is called by the server, not by a node.`,
       )
 
-    const { model, outputTokens, input } = reserveRequestSchema.parse(
+    const { id, model, outputTokens, input } = reserveRequestSchema.parse(
       await limitedJson(c, LIMITS.requestBytes),
     )
+    const earlier = await scope.db.reservation.findUnique({ where: { id, turnId: turn.id } })
+    if (earlier)
+      return c.json({
+        reservationId: id,
+        maxOutputTokens: fromJson<Terms>(earlier.terms).limit,
+      } satisfies ReserveReply)
+
     const capped = (await cappedPayers(scope, agent.team, agent, authorId)).length > 0
     const request = {
+      id,
       model,
       outputTokens,
       inputTokens: boundInput(input.pieces, []),

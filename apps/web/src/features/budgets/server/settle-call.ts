@@ -32,6 +32,8 @@ export function settleCall(scope: Scope, id: string, outcome: Omit<CallOutcome, 
 
     const terms = fromJson<Terms>(reservation.terms)
     const charge = chargeFor(terms, outcome)
+    // A node's word can spend no more of a cap than the node was given.
+    if (terms.onNode && terms.reserved) charge.costUsd = Math.min(charge.costUsd ?? 0, terms.reserved.usd)
     await recordUsage(tx, id, reservation, charge)
     if (!terms.reserved) return true
 
@@ -44,7 +46,7 @@ export function settleCall(scope: Scope, id: string, outcome: Omit<CallOutcome, 
   })
 }
 
-/** A node's account of a call to a provider of its own. It has no reservation if the node, or this database, is old. */
+/** A node's account of a call to a provider of its own. It has no reservation if the node, or this database, is old, and then spends no cap. */
 export async function settleNodeCall(
   tx: Transaction,
   turn: Turn,
@@ -58,7 +60,8 @@ export async function settleNodeCall(
   const agent = await tx.db.agent.findUniqueOrThrow({ where: { id: turn.agentId }, include: WITH_PLACEMENT })
   // The gateway's own count is the only one for its calls, and a node must not be able to take a call's id from it.
   if (!agent.provider.onNode) return
-  const price = await findPrice(tx, agent.provider, outcome.model)
+  const isCapped = (await cappedPayers(tx, agent.team, agent, turn.authorId)).length > 0
+  const price = isCapped ? null : await findPrice(tx, agent.provider, outcome.model)
   const charge = chargeFor({ price, reserved: null, ifCut: null, onNode: true }, outcome)
   await lockTeam(tx)
   await recordUsage(

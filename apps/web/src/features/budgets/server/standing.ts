@@ -41,6 +41,15 @@ export function agentPayer(agent: Agent): Payer {
   }
 }
 
+export function idOf(payer: Payer): string {
+  if (payer.kind === 'team') return 'team'
+  return payer.kind === 'member' ? payer.userId : payer.agentId
+}
+
+export function hasCap({ caps }: Payer): boolean {
+  return PERIODS.some((period) => caps[period] !== undefined)
+}
+
 /** Those who pay for a member's call on an agent, and have a cap. */
 export async function cappedPayers(
   { db }: Scope,
@@ -50,10 +59,10 @@ export async function cappedPayers(
 ): Promise<Payer[]> {
   const member = await db.member.findFirst({ where: { userId }, select: { caps: true } })
   const payers = [...(agent ? [agentPayer(agent)] : []), memberPayer(team, userId, member), teamPayer(team)]
-  return payers.filter(({ caps }) => PERIODS.some((period) => caps[period] !== undefined))
+  return payers.filter(hasCap)
 }
 
-function startOf(period: Period, at: Date): Date {
+export function startOf(period: Period, at: Date): Date {
   return period === 'day' ? dayOf(at) : new Date(Date.UTC(at.getUTCFullYear(), at.getUTCMonth()))
 }
 

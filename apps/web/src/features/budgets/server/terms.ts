@@ -8,11 +8,16 @@ export interface Terms {
   price: Price | null
   /** Null under no cap. */
   reserved: { usd: number; outputTokens: number } | null
+  /** The output limit that the call was given. */
+  limit?: number
   /** Set when a cap chose the output limit: what to tell the thread if the reply runs into it. */
   ifCut: string | null
   /** Its node makes the call, so no server keeps its reservation alive. */
   onNode: boolean
 }
+
+/** A proxy in front of the provider gave up on it. The model may have run to its end. */
+const TIMED_OUT = [504, 524]
 
 /** What a call is charged. Under a cap, whatever was never learnt is taken to be the most that it could be. */
 export function chargeFor(
@@ -21,7 +26,7 @@ export function chargeFor(
 ): Charge {
   const charge = { status, durationMs, tokens: usage ?? NO_TOKENS, assumed: false }
   if (!price) return { ...charge, costUsd: null }
-  if (!usage && status >= 400) return { ...charge, costUsd: 0 }
+  if (!usage && status >= 400 && !TIMED_OUT.includes(status)) return { ...charge, costUsd: 0 }
   // Some servers open a stream with a count of zero, and give the real one only at its end.
   if (!usage || (partial && inputTokensOf(usage) === 0))
     return { ...charge, costUsd: reserved?.usd ?? null, assumed: reserved !== null }

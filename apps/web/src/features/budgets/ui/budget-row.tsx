@@ -30,9 +30,8 @@ export function BudgetRow({ budget: { name, day, month }, note, action }: Props)
   )
 }
 
-function Spending({ label, cap, spent, warning }: Budget['day'] & { label: string }): ReactNode {
+function Spending({ label, cap, spent, warning, reached }: Budget['day'] & { label: string }): ReactNode {
   const percent = cap === null ? 0 : percentUsed(spent, cap)
-  const reached = percent === 100
   return (
     <div className="grid grid-cols-1 gap-1 self-start tabular-nums">
       <p className="flex justify-between gap-2 text-xs text-muted">

@@ -15,14 +15,14 @@ test('each cap that warns says whose it is, to whoever reads it', () => {
     kind: 'member',
     name: 'Member',
     email: 'member@example.com',
-    day: { cap: 5, spent: 5, warning: true },
-    month: { cap: 100, spent: 85, warning: true },
+    day: { cap: 5, spent: 4.9, warning: true, reached: true },
+    month: { cap: 100, spent: 85, warning: true, reached: false },
   }
   const team: Budget = {
     kind: 'team',
     name: 'Team',
-    day: { cap: null, spent: 5, warning: false },
-    month: { cap: 1000, spent: 85, warning: false },
+    day: { cap: null, spent: 5, warning: false, reached: false },
+    month: { cap: 1000, spent: 85, warning: false, reached: false },
   }
   const titles = (reader: string) => capWarnings([team, member], reader).map(({ title }) => title)
   expect(titles('member@example.com')).toEqual([

@@ -25,9 +25,8 @@ function whose({ kind, name, email }: Budget, reader: string): string {
 export function capWarnings(budgets: Budget[], reader: string): CapWarning[] {
   return budgets.flatMap((budget) =>
     PERIODS.flatMap((period) => {
-      const { cap, spent, warning } = budget[period]
+      const { cap, spent, warning, reached } = budget[period]
       if (cap === null || !warning) return []
-      const reached = spent >= cap
       const name = `${whose(budget, reader)} ${period === 'day' ? 'daily' : 'monthly'} cap of ${formatDollars(cap)}`
       const raiser =
         budget.kind === 'agent' ? 'Its owner can raise it in its settings' : 'An admin can raise it'

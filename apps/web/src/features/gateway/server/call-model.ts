@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { PaddockError } from '@paddock/contracts/errors'
 import { LIMITS } from '@paddock/contracts/limits'
 import type { CallOutcome } from '@paddock/contracts/model'
@@ -48,6 +49,7 @@ export async function callModel(
   const input = isCapped ? call.measure() : null
   const counted = input && (await recallCounted(scope.bus, `${turn.threadId} ${provider.id} ${call.model}`))
   const request = {
+    id: randomUUID(),
     model: call.model,
     outputTokens: call.requestedOutputTokens,
     inputTokens: input && boundInput(input.pieces, counted?.earlier ?? []),
@@ -60,7 +62,8 @@ export async function callModel(
   async function settle(outcome: CallOutcome): Promise<void> {
     release()
     const tokens = outcome.usage && !outcome.partial ? inputTokensOf(outcome.usage) : 0
-    if (input && tokens > 0) counted?.add({ hashes: input.pieces.map(({ hash }) => hash), tokens })
+    if (input && !input.trimmed && tokens > 0)
+      counted?.add({ hashes: input.pieces.map(({ hash }) => hash), tokens })
     await settleCall(scope, reservationId, outcome).catch((err: unknown) => {
       scope.log.error(
         { err, turn: turn.id, outcome },

@@ -4,6 +4,7 @@ import { storable } from '@paddock/contracts/storable'
 import { isRefusedData } from '@paddock/db/errors'
 import { ZodError, z } from 'zod'
 import { sendCommand } from '@/features/nodes/server'
+import { lockTeam } from '@/features/teams/server'
 import { appendEvents } from '@/features/threads/server'
 import { endTurn } from '@/features/turns/server'
 import type { NodeActor } from '@/platform/authz/actors'
@@ -18,9 +19,11 @@ type Entry = EventBatch['entries'][number]
 export async function storeEvents(link: Link, { stream, entries }: EventBatch): Promise<void> {
   try {
     await advance(link, stream, entries, async (tx, fresh) => {
+      const events = fresh.map(({ event, at }) => ({ event: nodeEventSchema.parse(storable(event)), at }))
+      // Settling takes the team's lock, and everyone takes that before any thread's.
+      if (events.some(({ event }) => event.kind === 'usage')) await lockTeam(tx)
       const findTurn = ownTurns(tx)
-      for (const { event, at } of fresh)
-        await applyEvent(tx, findTurn, nodeEventSchema.parse(storable(event)), new Date(at))
+      for (const { event, at } of events) await applyEvent(tx, findTurn, event, new Date(at))
     })
   } catch (error) {
     // Any other failure may pass, and the node will send the batch again. These never would.

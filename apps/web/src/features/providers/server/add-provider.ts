@@ -2,7 +2,7 @@ import { WHOLE_TEAM } from '@paddock/contracts/access'
 import type { z } from 'zod'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
-import type { MemberScope } from '@/platform/authz/authorize'
+import { type MemberScope, requirePermission } from '@/platform/authz/authorize'
 import { withRights } from '@/platform/authz/grants'
 import { fieldError } from '@/platform/field-error'
 import type { addProviderSchema } from './provider-input'
@@ -28,6 +28,8 @@ export async function addProvider(
   const { name, priceIn, priceOut } = input
   const { kind, baseUrl, key, node } = await resolveConnection(scope, input)
   checkPrices(input)
+  // A price spends the team's cap. Saying that one's own local model is free spends nothing.
+  if (priceIn || priceOut) requirePermission(scope.actor, 'provider.manage')
   await scope.transact(async (tx) => {
     const { count } = await tx.db.provider.createMany({
       data: {

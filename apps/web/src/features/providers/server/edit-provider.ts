@@ -2,7 +2,7 @@ import type { z } from 'zod'
 import { bumpGeneration } from '@/features/nodes/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
-import type { MemberScope } from '@/platform/authz/authorize'
+import { type MemberScope, requirePermission } from '@/platform/authz/authorize'
 import { fieldError } from '@/platform/field-error'
 import { providerEntry } from '@/platform/plugins'
 import { checkPrices } from './add-provider'
@@ -33,6 +33,8 @@ export async function editProvider(
       onNode: provider.onNode,
     })
     checkPrices({ priceIn, priceOut })
+    if (priceIn !== provider.priceIn || priceOut !== provider.priceOut)
+      requirePermission(tx.actor, 'provider.manage')
 
     await tx.db.provider.update({
       where: { id: provider.id },

@@ -2,14 +2,15 @@ import { PaddockError } from '@paddock/contracts/errors'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
 import type { MemberScope } from '@/platform/authz/authorize'
+import { nameAgents } from '@/platform/authz/grants'
 import { findProviderToChange } from './find-provider'
 
 export async function removeProvider(scope: MemberScope, name: string): Promise<void> {
   await scope.transact(async (tx) => {
     const { id } = await findProviderToChange(tx, name)
-    const users = await tx.db.agent.findMany({ where: { providerId: id }, select: { name: true } })
+    const users = await tx.db.agent.findMany({ where: { providerId: id } })
     if (users.length > 0) {
-      const names = users.map((agent) => agent.name).join(', ')
+      const names = nameAgents(tx.actor, users)
       throw new PaddockError(
         'conflict',
         `Provider ${name} is used by ${names}. Give those agents another provider first.`,

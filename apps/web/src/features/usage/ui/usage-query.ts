@@ -7,6 +7,9 @@ export type Measure = keyof typeof MEASURES
 
 export interface UsageFilter {
   days: number
+  /** UTC dates. With `from`, `days` does not count. */
+  from?: string
+  to?: string
   agent?: string
   member?: string
 }
@@ -31,6 +34,8 @@ export function readUsageQuery(params: Pick<URLSearchParams, 'get'>): UsageQuery
   return {
     filter: {
       days: Number(choice<string>('days', PERIODS, '30')),
+      from: params.get('from') || undefined,
+      to: params.get('to') || undefined,
       agent: params.get('agent') || undefined,
       member: params.get('member') || undefined,
     },
@@ -39,10 +44,12 @@ export function readUsageQuery(params: Pick<URLSearchParams, 'get'>): UsageQuery
   }
 }
 
-export function csvUrl({ days, agent, member }: UsageFilter, rows: 'days' | 'calls'): string {
+export function csvUrl({ days, from, to, agent, member }: UsageFilter, rows: 'days' | 'calls'): string {
   const params = new URLSearchParams({
     rows,
     days: String(days),
+    ...(from && { from }),
+    ...(to && { to }),
     ...(agent && { agent }),
     ...(member && { member }),
   })
