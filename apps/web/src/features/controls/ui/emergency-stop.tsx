@@ -12,7 +12,7 @@ import { Dialog } from '@/ui/dialog'
 import { plural } from '@/ui/format'
 import { toast } from '@/ui/toast'
 
-export type Halt = NonNullable<Outputs['teams']['current']['halt']>
+type Halt = NonNullable<Outputs['teams']['current']['halt']>
 type Target = { kind: 'team' } | { kind: 'node' | 'agent'; name: string }
 
 interface Props {
