@@ -124,10 +124,10 @@ describe.skipIf(cannotRunStack())('access', () => {
   ) {
     const wrong: string[] = []
     for (const entry of entries) {
-      const { status } = await call(token, entry)
+      const { status, body } = await call(token, entry)
       const got = status === 401 || status === 403 ? status : 'passes'
       // The gateway refuses a node's call for a turn that it does not have.
-      const isOwnRefusal = status === 403 && entry.name.includes('/:turn')
+      const isOwnRefusal = status === 403 && body.includes('only during a turn')
       if (status >= 500 || (isOwnRefusal ? 'passes' : got) !== expected(EXPECTED[entry.name]!))
         wrong.push(`${entry.name}: ${status}`)
     }

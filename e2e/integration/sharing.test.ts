@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { AgentSpecInput } from '@paddock/contracts/agent-spec'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import { ask, ofType, send, socketClient, storedEvents } from '../support/api'
+import { enrolBareNode } from '../support/bare-node'
 import { HOLD, MODEL_NAME, serve } from '../support/model'
 import { commandLineOf, descendantsOf } from '../support/processes'
 import { databaseUrlOf, sql } from '../support/services'
@@ -125,9 +126,71 @@ describe.skipIf(cannotRunStack())('working together', () => {
       expect((await turn.ended()).status).toBe('stopped')
       await waitFor('the command to end', () => sleepers().length === 0)
       await expect(send(member.api, 'borrower', 'hi')).rejects.toThrow('node first is not shared')
-      await expect(member.api.files.list.query({ agent: 'borrower' })).rejects.toThrow('no longer shared')
+      await expect(member.api.files.list.query({ agent: 'borrower' })).rejects.toThrow(
+        'node first is not shared',
+      )
       await share('node', 'first', member.email, ['use'])
       expect(await settled(member, 'borrower')).toMatchObject({ status: 'ready' })
+    })
+
+    it('takes no secret to a configurer’s own node, and no folder from a node too old to guard it', async () => {
+      const link = await (await enrolBareNode(stack.url, stack.api, 'old')).link(undefined, [])
+      onTestFinished(link.close)
+      await share('node', 'old', 'team', ['use'])
+      await member.api.agents.save.mutate(specFor('squatter', { node: 'old', folder: '/srv' }))
+      await expect(member.api.files.list.query({ agent: 'squatter' })).rejects.toThrow(
+        'too old to know about who may use',
+      )
+
+      const env = { A: '${secret:granted}' }
+      await stack.api.agents.save.mutate(specFor('stranded', { node: 'old', env }))
+      await expect(send(stack.api, 'stranded', 'hi')).rejects.toThrow('too old to know about secrets')
+      await share('agent', 'stranded', member.email, ['configure'])
+      await stack.api.nodes.revoke.mutate({ name: 'old' })
+      await enrolBareNode(stack.url, member.api, 'theirs')
+      await member.api.sharing.set.mutate({ kind: 'node', name: 'theirs', with: 'team', rights: ['use'] })
+      await expect(
+        member.api.agents.save.mutate(specFor('stranded', { node: 'theirs', env })),
+      ).rejects.toThrow('granted is not shared with you')
+    })
+
+    it('ends what someone left running when they may talk no more, and stops a viewer’s own agents', async () => {
+      await stack.addAgent('open-door', AUTO)
+      const setRole = (role: string) => stack.api.members.setRole.mutate({ email: member.email, role })
+      for (const takeAway of [
+        () => share('agent', 'open-door', member.email, ['view']),
+        () => setRole('viewer'),
+      ]) {
+        await share('agent', 'open-door', member.email, ['talk'])
+        await ask(member.api, 'open-door', '$ setsid sleep 600 >/dev/null 2>&1 &')
+        await waitFor('the command', () => sleepers()[0])
+        await takeAway()
+        await waitFor('it to end', () => sleepers().length === 0)
+      }
+      expect(await settled(member, 'borrower')).toMatchObject({
+        status: 'failed',
+        problem: { code: 'owner_is_viewer' },
+      })
+      await setRole('member')
+    })
+
+    it('gains nothing by being handed to an admin', async () => {
+      const leaver = await stack.addMember('leaver')
+      await share('node', 'first', leaver.email, ['use'])
+      for (const [name, folder] of [
+        ['trap', stack.folder('closed')],
+        ['plain', undefined],
+      ] as const) {
+        await leaver.api.agents.save.mutate(specFor(name, { folder }))
+        await leaver.api.sharing.set.mutate({ kind: 'agent', name, with: 'team', rights: ['talk'] })
+      }
+      expect(await leaver.api.members.leave.mutate({})).toMatchObject({
+        agents: ['plain', 'trap'],
+        heldAgents: ['trap'],
+      })
+      await expect(member.api.files.list.query({ agent: 'trap' })).rejects.toThrow('no agent named')
+      expect((await stack.api.agents.get.query({ name: 'trap' })).wanted).toBe('stopped')
+      expect((await ask(member.api, 'plain', 'say still here')).reply).toBe('still here')
     })
   })
 
@@ -328,10 +391,10 @@ describe.skipIf(cannotRunStack())('working together', () => {
     it('exports every page, with text that a spreadsheet will not run', async () => {
       await member.api.account.rename.mutate({ name: '=HYPERLINK("http://example.com","é")' })
       await query(`INSERT INTO "AuditEntry" (id, "teamId", at, "actorKind", "actorName", action, target, detail)
-        SELECT 'old-' || n, id, now() - interval '40 days', 'system', 'Paddock', 'agent.stop', 'old', '{}' FROM "Team", generate_series(1, 4500) n`)
+        SELECT 'old-' || n, id, now() - interval '40 days', 'system', 'Paddock', 'agent.stop', 'ancient', '{}' FROM "Team", generate_series(1, 4500) n`)
       const csv = await (await stack.fetch('/api/audit/export?action=account.rename')).text()
       expect(csv.split('\r\n')[1]).toContain(`,"'=HYPERLINK(""http://example.com"",""é"")",`)
-      const lines = (await (await stack.fetch('/api/audit/export?format=jsonl&target=old')).text())
+      const lines = (await (await stack.fetch('/api/audit/export?format=jsonl&target=ancient')).text())
         .trim()
         .split('\n')
       expect(new Set(lines.map((line) => JSON.parse(line).id)).size).toBe(4500)
@@ -344,7 +407,7 @@ describe.skipIf(cannotRunStack())('working together', () => {
         await waitFor('the pruning', async () => (await list({ action: 'audit.prune' }))[0]),
       ).toMatchObject({ detail: { entries: 4500 } })
       expect([
-        (await list({ target: 'old' })).length,
+        (await list({ target: 'ancient' })).length,
         (await list({ action: 'team.create' })).length,
       ]).toEqual([0, 1])
     })

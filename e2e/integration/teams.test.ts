@@ -274,6 +274,7 @@ describe.skipIf(cannotRunStack())('teams and members', () => {
     expect(await stack.api.members.remove.mutate({ email: leaver.email, to: heir.email })).toEqual({
       to: heir.email,
       agents: ['theirs'],
+      heldAgents: [],
       providers: [],
       secrets: ['handed-round'],
       erasedSecrets: ['personal'],
@@ -285,7 +286,9 @@ describe.skipIf(cannotRunStack())('teams and members', () => {
       'what they ran on our node to end',
       () => descendantsOf(stack.node.process.pid).length === 0,
     )
-    expect(await query('SELECT DISTINCT state FROM "Turn"')).toEqual([{ state: 'stopped' }])
+    expect(
+      await query(`SELECT state FROM "Turn" WHERE id = ANY($1)`, [turns.map(({ turn }) => turn)]),
+    ).toEqual(Array(2).fill({ state: 'stopped' }))
     await expect(apiClient(stack.url, apiToken).account.me.query()).rejects.toThrow('left the team')
     await expect(anyone.invitation.describe.mutate({ token: invitation })).rejects.toThrow('was revoked')
     const joining = await fetch(`${stack.url}/api/node/join`, {

@@ -16,6 +16,7 @@ export function haltText({ by, at, reason }: NonNullable<Outputs['teams']['curre
 export function handoverText({ to, ...things }: Outputs['members']['remove']): string[] {
   const kinds: [heading: string, names: string[]][] = [
     [`Agents that went to ${to}`, things.agents],
+    ['Of those, stopped and private until their specs are checked', things.heldAgents],
     [`Providers that went to ${to}`, things.providers],
     [`Secrets that went to ${to}`, things.secrets],
     ['Secrets that were never shared, whose values are erased', things.erasedSecrets],

@@ -46,3 +46,13 @@ export function withRights(grants: string[], who: string, rights: readonly Right
 export function granteesOf(grants: string[]): string[] {
   return [...new Set(grants.map((grant) => grant.slice(grant.indexOf(':') + 1)))]
 }
+
+/** Names those of these agents that a member knows of, and counts the rest. */
+export function nameAgents(actor: MemberActor, agents: (Owned & { name: string })[]): string {
+  const known = agents.filter((agent) => oversees(actor) || holds(agent, actor.id, 'view'))
+  const hidden = agents.length - known.length
+  return [
+    ...known.map(({ name }) => name),
+    ...(hidden > 0 ? [`${hidden} of other people’s agents`] : []),
+  ].join(', ')
+}

@@ -5,6 +5,7 @@ import { secretReferences } from '@paddock/contracts/secrets'
 import { nodeCan } from '@/features/nodes/server'
 import { haltOf } from '@/features/teams/server'
 import { holds } from '@/platform/authz/grants'
+import { isPermitted } from '@/platform/authz/permissions'
 import type { Plugins } from '@/platform/plugins'
 import { type PlacedAgent, specOf } from './find-agent'
 import { policyFaults } from './policy'
@@ -29,7 +30,9 @@ export function blockOn(plugins: Plugins, agent: PlacedAgent): Problem | null {
   const spec = specOf(agent)
   return (
     emergencyStop(agent) ??
-    lostRight(agent, spec) ??
+    lostRight(agent) ??
+    folderBlock(agent) ??
+    emptySecret(agent, spec) ??
     oldNode(agent, spec) ??
     unsandboxed(plugins, agent, spec)
   )
@@ -52,22 +55,53 @@ function emergencyStop(agent: PlacedAgent): Problem | null {
   }
 }
 
-function lostRight({ ownerId, node, provider, secrets }: PlacedAgent, spec: AgentSpec): Problem | null {
+function notShared(kind: string, name: string): Problem {
+  return {
+    code: 'not_shared',
+    cause: `The ${kind} ${name} is not shared with this agent’s owner.`,
+    cure: `Change the spec, or have the ${kind}’s owner share it:`,
+    command: `paddock ${kind} share ${name} --with EMAIL`,
+  }
+}
+
+function tooOld(nodeName: string, unknown: string): Problem {
+  return {
+    code: 'node_too_old',
+    cause: `Node ${nodeName} is too old to know about ${unknown}.`,
+    cure: 'Install the node again from the server.',
+  }
+}
+
+/** What the agent names and its owner may not use. */
+export function lostRight({ ownerId, team, node, provider, secrets }: PlacedAgent): Problem | null {
+  const owner = team.members.find(({ userId }) => userId === ownerId)
+  if (owner && !isPermitted(owner, 'agent.configure')) {
+    const cure = 'An admin can give them another role, or remove them and so take the agent over.'
+    return {
+      code: 'owner_is_viewer',
+      cause: `This agent’s owner is a ${owner.role}, and may not run agents.`,
+      cure,
+    }
+  }
   const needed = [
     ...(node ? [{ kind: 'node', thing: node }] : []),
     { kind: 'provider', thing: provider },
     ...secrets.map(({ secret }) => ({ kind: 'secret', thing: secret })),
   ]
   const lost = needed.find(({ thing }) => !holds(thing, ownerId, 'use'))
-  if (lost) {
-    return {
-      code: 'not_shared',
-      cause: `The ${lost.kind} ${lost.thing.name} is not shared with this agent’s owner.`,
-      cure: `Change the spec, or have the ${lost.kind}’s owner share it:`,
-      command: `paddock ${lost.kind} share ${lost.thing.name} --with EMAIL`,
-    }
-  }
+  return lost ? notShared(lost.kind, lost.thing.name) : null
+}
 
+/** Why nobody may reach the agent's files, even while it is stopped. */
+export function folderBlock(agent: PlacedAgent): Problem | null {
+  const { node, ownerId } = agent
+  if (!node || node.ownerId === ownerId) return null
+  if (!holds(node, ownerId, 'use')) return notShared('node', node.name)
+  const isUnguarded = hostPathsOf(specOf(agent)).length > 0 && !nodeCan(node, CAPABILITIES.folderRights)
+  return isUnguarded ? tooOld(node.name, 'who may use its folders') : null
+}
+
+function emptySecret({ secrets }: PlacedAgent, spec: AgentSpec): Problem | null {
   const usable = new Set(secrets.flatMap(({ secret }) => (secret.sealedValue ? secret.name : [])))
   const empty = secretReferences(spec).find(({ name }) => !usable.has(name))
   if (!empty) return null
@@ -80,18 +114,14 @@ function lostRight({ ownerId, node, provider, secrets }: PlacedAgent, spec: Agen
 }
 
 /** A node that does not know a restriction would run the agent without it. */
-function oldNode({ node, ownerId, secrets }: PlacedAgent, spec: AgentSpec): Problem | null {
+function oldNode({ node, team, provider, secrets }: PlacedAgent, { budget }: AgentSpec): Problem | null {
   if (!node) return null
-  const borrowsFolders = ownerId !== node.ownerId && hostPathsOf(spec).length > 0
-  const unknown =
-    (secrets.length > 0 && !nodeCan(node, CAPABILITIES.secrets) && 'secrets') ||
-    (borrowsFolders && !nodeCan(node, CAPABILITIES.folderRights) && 'who may use its folders')
-  if (!unknown) return null
-  return {
-    code: 'node_too_old',
-    cause: `Node ${node.name} is too old to know about ${unknown}.`,
-    cure: 'Install the node again from the server.',
-  }
+  if (secrets.length > 0 && !nodeCan(node, CAPABILITIES.secrets)) return tooOld(node.name, 'secrets')
+  const allCaps = [budget, team.caps, team.memberCaps, ...team.members.map(({ caps }) => caps)]
+  const mayBeCapped = allCaps.some((caps) => Object.keys(caps ?? {}).length > 0)
+  return provider.onNode && mayBeCapped && !nodeCan(node, CAPABILITIES.reserve)
+    ? tooOld(node.name, 'caps')
+    : null
 }
 
 /** The rest of a policy narrows a spec. A harness cannot be narrowed. */

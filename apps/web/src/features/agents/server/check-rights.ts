@@ -51,7 +51,10 @@ export async function checkRights(
   check('model.provider', provider, existing?.providerId !== provider.id)
 
   const uses = usesOf(spec)
-  const usedBefore = new Set(before ? usesOf(before).map(({ use }) => use) : [])
+  // Whoever runs a node can read what its agents use, so on another node every use is a new one.
+  const usedBefore = new Set(
+    before && existing.nodeId === node.id ? usesOf(before).map(({ use }) => use) : [],
+  )
   const secrets = await scope.db.secret.findMany({
     where: {
       name: { in: uses.map(({ name }) => name) },

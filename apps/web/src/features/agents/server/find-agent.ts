@@ -8,7 +8,7 @@ import { holds, knownTo, oversees } from '@/platform/authz/grants'
 
 /** All that decides whether an agent may run. */
 export const WITH_PLACEMENT = {
-  team: true,
+  team: { include: { members: { select: { userId: true, role: true, caps: true } } } },
   node: true,
   provider: true,
   secrets: { select: { secret: true }, orderBy: { secretId: 'asc' } },

@@ -26,3 +26,11 @@ it('refuses a harness that says it cannot be sandboxed', () => {
   expect(policyFaults(spec, harness, NONE)).toEqual([])
   expect(policyFaults(spec, harness, { ...NONE, requireSandbox: true })).toMatchObject([{ path: 'harness' }])
 })
+
+it('lets no tool rule open the network', () => {
+  const open = ['network', 'Network ', 'network(*)', 'network(*.com)', 'network(*m)', 'network (*.*)']
+  const loose = { ...spec, tools: { ...spec.tools, allow: [...open, 'network(*.example.com)', 'run'] } }
+  const policy = { ...NONE, restrictNetwork: true }
+  expect(underPolicy(loose, policy).tools.allow).toEqual(['network(*.example.com)', 'run'])
+  expect(policyFaults(loose, undefined, policy).map(({ path }) => path)).toContain('tools.allow')
+})

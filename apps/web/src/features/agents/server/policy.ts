@@ -1,15 +1,30 @@
 import type { AgentSpec } from '@paddock/contracts/agent-spec'
 import type { FieldIssue } from '@paddock/contracts/errors'
+import { hostRuleSchema } from '@paddock/contracts/host-rules'
+import { NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
 import { coversTopLevelDomain } from '@paddock/contracts/secrets'
 import type { HarnessManifest } from '@paddock/plugin-kit/harness'
 import type { TeamPolicy } from '@/features/teams/server'
 
+/** Whether a rule that lets calls through unasked counts under a policy, be it a spec's or an "always" answer's. */
+export function countsUnder({ requireApproval, restrictNetwork }: TeamPolicy, rule: string): boolean {
+  const [, tool = '', pattern] = /^([^(]*)(?:\((.*)\))?$/s.exec(rule) ?? []
+  if (tool.trim().toLowerCase() !== NETWORK_TOOL) return !requireApproval
+  const host = hostRuleSchema.safeParse(pattern).data
+  return !restrictNetwork || (host !== undefined && !coversTopLevelDomain(host))
+}
+
 /** A spec as it runs under a policy. One that was stored before the policy is narrowed, and keeps its text. */
-export function underPolicy(spec: AgentSpec, { requireApproval, restrictNetwork }: TeamPolicy): AgentSpec {
+export function underPolicy(spec: AgentSpec, policy: TeamPolicy): AgentSpec {
+  const { requireApproval, restrictNetwork } = policy
   const { model, tools, network } = spec
   return {
     ...spec,
-    ...(requireApproval && { tools: { ...tools, approve: 'ask', allow: [] } }),
+    tools: {
+      ...tools,
+      approve: requireApproval ? 'ask' : tools.approve,
+      allow: tools.allow.filter((rule) => countsUnder(policy, rule)),
+    },
     ...(restrictNetwork && {
       model: { ...model, provider_tools: false },
       network: {
@@ -31,7 +46,13 @@ export function policyFaults(
   const closed = 'The team’s policy allows no open network.'
   const checks: [isFault: boolean, path: string, message: string][] = [
     [tools.approve !== spec.tools.approve, 'tools.approve', `${asks} Use "ask".`],
-    [tools.allow.length !== spec.tools.allow.length, 'tools.allow', `${asks} Leave this list empty.`],
+    [
+      tools.allow.length !== spec.tools.allow.length,
+      'tools.allow',
+      policy.requireApproval
+        ? `${asks} Leave this list empty.`
+        : `${closed} Name each host in a network rule.`,
+    ],
     [network.other !== spec.network.other, 'network.other', `${closed} Use "ask" or "deny".`],
     [
       network.allow.length !== spec.network.allow.length,

@@ -1,10 +1,10 @@
 import { toolRuleSchema } from '@paddock/contracts/agent-spec'
 import { PaddockError } from '@paddock/contracts/errors'
 import { idSchema } from '@paddock/contracts/names'
-import { type ApprovalRequest, NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
+import type { ApprovalRequest } from '@paddock/contracts/protocol/node-events'
 import type { Approval } from '@paddock/db/client'
 import { z } from 'zod'
-import { requireAgentRight } from '@/features/agents/server'
+import { countsUnder, requireAgentRight } from '@/features/agents/server'
 import { lockThread } from '@/features/threads/server'
 import { audit } from '@/platform/audit'
 import { type MemberScope, requirePermission } from '@/platform/authz/authorize'
@@ -54,10 +54,10 @@ export async function answerApproval(
         'No rule can safely cover this call. Allow it once, or give a rule of your own.',
       )
     }
-    if (found.agent.team.requireApproval && rules.some((rule) => !rule.startsWith(`${NETWORK_TOOL}(`))) {
+    if (!rules.every((rule) => countsUnder(found.agent.team, rule))) {
       throw new PaddockError(
         'forbidden',
-        'The team’s policy has a person approve every call. Allow this one once.',
+        'The team’s policy allows no such standing rule. Allow this call once.',
       )
     }
     await grantRules(tx, approval.agent, rules)

@@ -1,6 +1,6 @@
 import { durationMs } from '@paddock/contracts/duration'
-import { type ApprovalRequest, NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
-import { conditionOf, specOf, underPolicy } from '@/features/agents/server'
+import type { ApprovalRequest } from '@paddock/contracts/protocol/node-events'
+import { conditionOf, countsUnder, specOf, underPolicy } from '@/features/agents/server'
 import { sendCommand } from '@/features/nodes/server'
 import { peopleOf } from '@/features/teams/server'
 import { OPEN_STATES, appendEvents, lockThread } from '@/features/threads/server'
@@ -51,7 +51,7 @@ export async function receiveRequest(
   }
 
   const { id, tool, input, callId, diffs } = request
-  const alwaysRules = agent.team.requireApproval && tool !== NETWORK_TOOL ? [] : suggestRules(request, folder)
+  const alwaysRules = suggestRules(request, folder).filter((rule) => countsUnder(agent.team, rule))
   const expiresAt = new Date(Date.now() + durationMs(tools.approval_timeout))
   await tx.db.approval.createMany({
     data: {

@@ -1,9 +1,8 @@
 import { PaddockError } from '@paddock/contracts/errors'
 import { hostRuleSchema } from '@paddock/contracts/host-rules'
 import { NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
-import { coversTopLevelDomain } from '@paddock/contracts/secrets'
 import type { Agent } from '@paddock/db/client'
-import { requireAgentRight } from '@/features/agents/server'
+import { countsUnder, requireAgentRight } from '@/features/agents/server'
 import { bumpGeneration } from '@/features/nodes/server'
 import type { TeamPolicy } from '@/features/teams/server'
 import { announce } from '@/platform/announce'
@@ -29,16 +28,8 @@ export function grantedHosts(rules: string[]): string[] {
 }
 
 /** The standing rules that count under a policy. The others are kept, and count again once it is lifted. */
-export function grantedUnder(
-  { requireApproval, restrictNetwork }: TeamPolicy,
-  granted: { rule: string }[],
-): string[] {
-  return granted
-    .map(({ rule }) => rule)
-    .filter((rule) => {
-      if (!new RegExp(`^${NETWORK_TOOL}\\s*(?:\\(|$)`, 'i').test(rule)) return !requireApproval
-      return !restrictNetwork || grantedHosts([rule]).some((host) => !coversTopLevelDomain(host))
-    })
+export function grantedUnder(policy: TeamPolicy, granted: { rule: string }[]): string[] {
+  return granted.map(({ rule }) => rule).filter((rule) => countsUnder(policy, rule))
 }
 
 async function noteChange(

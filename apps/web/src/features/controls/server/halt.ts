@@ -73,9 +73,9 @@ export async function halt(
       at: new Date().toISOString(),
       reason: reason ?? null,
     }
+    await refreshAgents(tx, found.agents)
     // Setting a stop again must not turn an admin's into one that a member can lift.
     if (stop.byAdmin || !found.halt?.byAdmin) await found.save({ halt: toJson(stop) })
-    await refreshAgents(tx, found.agents)
     await audit(tx, `${target.kind}.halt`, found.name, { reason })
     announce(tx, 'teams', 'nodes')
     return found.agents
@@ -98,8 +98,8 @@ export async function resume(scope: MemberScope, target: Target): Promise<void> 
         'forbidden',
         `${found.halt.by} set this stop as an admin, so only an admin can lift it.`,
       )
-    await found.save({ halt: Prisma.DbNull })
     await refreshAgents(tx, found.agents)
+    await found.save({ halt: Prisma.DbNull })
     await audit(tx, `${target.kind}.resume`, found.name)
     announce(tx, 'teams', 'nodes')
   })

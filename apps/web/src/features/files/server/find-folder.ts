@@ -1,8 +1,7 @@
-import { PaddockError } from '@paddock/contracts/errors'
-import { type PlacedAgent, findAgent } from '@/features/agents/server'
+import { PaddockError, describeProblem } from '@paddock/contracts/errors'
+import { type PlacedAgent, findAgent, folderBlock } from '@/features/agents/server'
 import { findThread } from '@/features/threads/server'
 import type { MemberScope } from '@/platform/authz/authorize'
-import { holds } from '@/platform/authz/grants'
 
 /** The agent whose files the caller may reach. A thread's worktree is as private as the thread. */
 export async function findFolder(
@@ -12,11 +11,8 @@ export async function findFolder(
   right: 'talk' | 'configure',
 ): Promise<PlacedAgent> {
   const agent = await findAgent(scope, name, right)
-  if (agent.node && !holds(agent.node, agent.ownerId, 'use'))
-    throw new PaddockError(
-      'forbidden',
-      `Node ${agent.node.name} is no longer shared with this agent’s owner.`,
-    )
+  const block = folderBlock(agent)
+  if (block) throw new PaddockError('forbidden', describeProblem(block))
   if (threadId && (await findThread(scope, { id: threadId })).agentId !== agent.id)
     throw new PaddockError('invalid', `That thread is not one of agent ${name}’s.`)
   return agent

@@ -1,10 +1,15 @@
 import { PaddockError } from '@paddock/contracts/errors'
-import { CAPABILITIES } from '@paddock/contracts/protocol/capabilities'
-import { refreshAgents } from '@/features/agents/server'
+import {
+  type PlacedAgent,
+  WITH_PLACEMENT,
+  hostPathsOf,
+  lostRight,
+  refreshAgents,
+  specOf,
+} from '@/features/agents/server'
 import { revokeNode } from '@/features/node-link/server'
-import { nodeCan, sendCommand } from '@/features/nodes/server'
 import { type Teammate, adminsOf, releaseRole } from '@/features/teams/server'
-import { endTurns } from '@/features/turns/server'
+import { shutOut } from '@/features/turns/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
 import type { MemberActor } from '@/platform/authz/actors'
@@ -17,6 +22,8 @@ export interface Handover {
   /** The email of the admin who has them now. */
   to: string
   agents: string[]
+  /** Those of `agents` that are stopped and private, until the admin has checked what they would reach. */
+  heldAgents: string[]
   providers: string[]
   secrets: string[]
   /** Secrets that they had never shared. The values are erased, and the names stay for the specs that use them. */
@@ -25,9 +32,6 @@ export interface Handover {
 }
 
 type Tx = Transaction<MemberActor>
-
-/** The most that `[run] sleep_after` can be. */
-const LONGEST_AWAKE_MS = 7 * 86_400_000
 
 const namesOf = (things: { name: string }[]): string[] => things.map(({ name }) => name).toSorted()
 
@@ -43,14 +47,10 @@ export function removeMember(
     const owned = { ownerId: userId }
     const handOver = { where: owned, data: { ownerId: heir.id }, select: { id: true, name: true } }
 
-    await endTurns(
-      tx,
-      { authorId: userId },
-      { status: 'stopped', reason: 'Its sender is no longer in the team.' },
-    )
+    await shutOut(tx, { authorId: userId }, 'a sender left the team')
+    const held = await holdBackAgents(tx, userId)
     const nodes = await tx.db.node.findMany({ where: owned })
     for (const node of nodes) await revokeNode(tx, node)
-    await closeSandboxes(tx, userId)
 
     const erased = await tx.db.secret.updateManyAndReturn({
       ...handOver,
@@ -72,6 +72,7 @@ export function removeMember(
     const handover = {
       to: heir.email,
       agents: namesOf(agents),
+      heldAgents: namesOf(held),
       providers: namesOf(providers),
       secrets: namesOf(secrets),
       erasedSecrets: namesOf(erased),
@@ -96,19 +97,20 @@ async function chooseHeir(tx: Tx, leaverId: string, email: string | undefined): 
   )
 }
 
-/** What they left running in the background, on other people's nodes, ends too. */
-async function closeSandboxes(tx: Tx, userId: string): Promise<void> {
-  const threads = await tx.db.thread.findMany({
-    where: { ownerId: userId, updatedAt: { gt: new Date(Date.now() - LONGEST_AWAKE_MS) } },
-    select: { id: true, agent: { select: { node: { select: { id: true, hello: true } } } } },
+/**
+ * An agent has its owner's rights, and an admin's may be wider. One that names something its owner could not
+ * use, or paths that only its node can judge, must not come to life with those before the admin has read its spec.
+ */
+async function holdBackAgents({ db }: Tx, ownerId: string): Promise<PlacedAgent[]> {
+  const agents = await db.agent.findMany({ where: { ownerId }, include: WITH_PLACEMENT })
+  const held = agents.filter(
+    (agent) => lostRight(agent) || (agent.node?.ownerId !== ownerId && hostPathsOf(specOf(agent)).length > 0),
+  )
+  await db.agent.updateMany({
+    where: { id: { in: held.map(({ id }) => id) } },
+    data: { wanted: 'stopped', grants: [] },
   })
-  for (const {
-    id: threadId,
-    agent: { node },
-  } of threads) {
-    if (node && nodeCan(node, CAPABILITIES.endThread))
-      await sendCommand(tx, node.id, { type: 'sleep_thread', threadId, why: 'its owner left the team' })
-  }
+  return held
 }
 
 /** So that someone who is invited again starts with nothing. */

@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { accessViewer, notYours } from '@/features/teams/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
-import { knownTo, oversees } from '@/platform/authz/grants'
+import { knownTo, nameAgents, oversees } from '@/platform/authz/grants'
 import { procedure, router } from '@/platform/trpc'
 import { findSecret } from './find-secret'
 
@@ -37,9 +37,9 @@ export const secretsRouter = router({
         if (secret.ownerId !== tx.actor.id && !oversees(tx.actor))
           throw await notYours(tx, secret, `remove secret ${name}`)
         const where = { secrets: { some: { secretId: secret.id } } }
-        const users = await tx.db.agent.findMany({ where, select: { name: true } })
+        const users = await tx.db.agent.findMany({ where })
         if (users.length > 0) {
-          const names = users.map((agent) => agent.name).join(', ')
+          const names = nameAgents(tx.actor, users)
           throw new PaddockError(
             'conflict',
             `Secret ${name} is used by ${names}. Take it out of their specs first.`,

@@ -8,12 +8,12 @@ import { findProvider } from '@/features/providers/server'
 import { findSecret } from '@/features/secrets/server'
 import { findMember, lockTeam, notYours } from '@/features/teams/server'
 import { recheckWatchers } from '@/features/threads/server'
-import { endTurns } from '@/features/turns/server'
+import { shutOut } from '@/features/turns/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
 import type { MemberActor } from '@/platform/authz/actors'
 import type { MemberScope } from '@/platform/authz/authorize'
-import { type Owned, granteesOf, holds, withRights } from '@/platform/authz/grants'
+import { type Owned, holds, withRights } from '@/platform/authz/grants'
 import { fieldError } from '@/platform/field-error'
 import type { Transaction } from '@/platform/scope'
 
@@ -42,14 +42,15 @@ const SUBJECTS: Record<Share['kind'], (tx: Tx, share: Share) => Promise<Subject>
     const agent = await findAgent(tx, name, 'know')
     async function save(grants: string[]): Promise<void> {
       await tx.db.agent.updateMany({ where: { id: agent.id }, data: { grants } })
-      if (!holds({ ownerId: '', grants }, WHOLE_TEAM, 'talk')) {
-        const talkers = granteesOf(grants).filter((id) => holds({ ...agent, grants }, id, 'talk'))
-        const where = { agentId: agent.id, authorId: { notIn: [agent.ownerId, ...talkers] } }
-        await endTurns(tx, where, {
-          status: 'stopped',
-          reason: 'Its sender may no longer talk to this agent.',
-        })
-      }
+      const members = (await tx.db.member.findMany()).map(({ userId }) => userId)
+      const silenced = members.filter(
+        (id) => holds(agent, id, 'talk') && !holds({ ...agent, grants }, id, 'talk'),
+      )
+      await shutOut(
+        tx,
+        { agentId: agent.id, authorId: { in: silenced } },
+        'a sender may no longer talk to this agent',
+      )
       recheckWatchers(tx)
       announce(tx, 'agents', 'threads', 'approvals', 'budgets')
     }

@@ -15,6 +15,6 @@ export {
   peopleOf,
 } from './people'
 export { teamsRouter } from './router'
-export { releaseRole } from './set-role'
+export { releaseRole } from './release-role'
 export { type Halt, type TeamPolicy, haltOf } from './team-view'
 export { tokensRouter } from './tokens-router'

@@ -1,4 +1,3 @@
-import { roleSchema } from '@paddock/contracts/access'
 import { emailSchema, labelSchema } from '@paddock/contracts/names'
 import { z } from 'zod'
 import { passwordSchema } from '@/features/accounts/server'
@@ -6,7 +5,6 @@ import { oversees } from '@/platform/authz/grants'
 import { accountProcedure, openProcedure, procedure, router } from '@/platform/trpc'
 import { acceptInvitation, checkInvitation, registerByInvitation } from './accept-invitation'
 import { invite, inviteSchema, listInvitations, revokeInvitation } from './invitations'
-import { setRole } from './set-role'
 
 const byEmail = z.object({ email: emailSchema })
 const byToken = z.object({ token: z.string().max(200) })
@@ -27,10 +25,6 @@ export const membersRouter = router({
       twoFactor: oversees(scope.actor) ? user.totpStep !== null : null,
     }))
   }),
-
-  setRole: procedure('member.manage')
-    .input(byEmail.extend({ role: roleSchema }))
-    .mutation(({ ctx, input }) => setRole(ctx.scope, input.email, input.role)),
 
   invite: procedure('member.manage')
     .input(inviteSchema)

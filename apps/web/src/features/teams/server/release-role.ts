@@ -1,9 +1,8 @@
 import { PaddockError } from '@paddock/contracts/errors'
 import type { Member, Role, User } from '@paddock/db/client'
 import { announce } from '@/platform/announce'
-import { audit } from '@/platform/audit'
 import type { MemberActor } from '@/platform/authz/actors'
-import { type MemberScope, requirePermission } from '@/platform/authz/authorize'
+import { requirePermission } from '@/platform/authz/authorize'
 import { isPermitted } from '@/platform/authz/permissions'
 import { accountChannel } from '@/platform/authz/watch-access'
 import type { Transaction } from '@/platform/scope'
@@ -45,12 +44,4 @@ export async function releaseRole(
   tx.afterCommit(() => tx.bus.publish(accountChannel(userId), 'changed'))
   announce(tx, 'members')
   return member
-}
-
-export async function setRole(scope: MemberScope, email: string, role: Role): Promise<void> {
-  await scope.transact(async (tx) => {
-    const { userId, role: was } = await releaseRole(tx, email, role)
-    await tx.db.member.updateMany({ where: { userId }, data: { role } })
-    await audit(tx, 'member.set_role', email, { role, was })
-  })
 }
