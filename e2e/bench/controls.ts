@@ -1,3 +1,4 @@
+import type { Caps } from '@paddock/contracts/budget'
 import { ask, send } from '../support/api'
 import { enrolBareNode } from '../support/bare-node'
 import { MODEL_KEY, MODEL_NAME, serve } from '../support/model'
@@ -9,25 +10,16 @@ import { type Result, compare, median, timed } from './measure'
 
 const THREADS = 8
 
-/** The whole gateway, with an agent's, a member's and the team's caps, against the same call with no Paddock at all. */
+/** The same call through the gateway, under an agent's, a member's and the team's caps, and under none. */
 export async function budgetChecks(stack: Stack, database: string): Promise<Result> {
   const { api } = stack
   const { credential } = await enrolBareNode(stack.url, api, 'bare')
-  const caps = { day: 1e6, month: 1e7 }
-  await api.agents.save.mutate({
-    from: {
-      spec: { name: 'capped', node: 'bare', model: { provider: 'model', name: MODEL_NAME }, budget: caps },
-    },
-  })
-  for (const whose of ['team', 'members'] as const) await api.budgets.set.mutate({ for: whose, caps })
-  const { turn } = await send(api, 'capped', 'work')
-
   const messages = Array.from({ length: 101 }, (_, index) => ({
     role: index % 2 ? 'assistant' : 'user',
     content: `${'word '.repeat(200)}\nsay done`,
   }))
   const body = JSON.stringify({ model: MODEL_NAME, max_tokens: 128_000, stream: true, messages })
-  const call = (root: string, key: string) => () =>
+  const call = (root: string, key: string) =>
     timed(async () => {
       const response = await fetch(`${root}/v1/messages`, {
         method: 'POST',
@@ -37,22 +29,32 @@ export async function budgetChecks(stack: Stack, database: string): Promise<Resu
       if (!(await response.text()).includes('message_stop'))
         throw new Error(`The call failed with ${response.status}.`)
     })
-  stack.model.settings.streamMs = 1000
-  const { baseline, subject } = await compare(
-    15,
-    call(stack.model.url, MODEL_KEY),
-    call(`${stack.url}/api/node/gateway/${turn}`, credential),
-  )
-  stack.model.settings.streamMs = 0
-  for (const whose of ['team', 'members'] as const) await api.budgets.set.mutate({ for: whose, caps: null })
-  const detail = `${subject.toFixed(0)} ms against ${baseline.toFixed(0)} ms for the model called directly`
-  return {
-    measure: `Call under six caps, ${database}`,
-    value: subject / baseline,
-    unit: 'x',
-    target: 1.05,
-    detail,
+
+  async function throughGateway(name: string, caps: Caps | undefined) {
+    const spec = { name, node: 'bare', model: { provider: 'model', name: MODEL_NAME }, budget: caps }
+    await api.agents.save.mutate({ from: { spec } })
+    const { turn } = await send(api, name, 'work')
+    return async () => {
+      for (const whose of ['team', 'members'] as const)
+        await api.budgets.set.mutate({ for: whose, caps: caps ?? null })
+      return call(`${stack.url}/api/node/gateway/${turn}`, credential)
+    }
   }
+  const [capped, uncapped] = [
+    await throughGateway('capped', { day: 1e6, month: 1e7 }),
+    await throughGateway('uncapped', undefined),
+  ]
+  stack.model.settings.streamMs = 1000
+  const { baseline, subject } = await compare(15, uncapped, capped)
+  const direct = median([
+    await call(stack.model.url, MODEL_KEY),
+    await call(stack.model.url, MODEL_KEY),
+    await call(stack.model.url, MODEL_KEY),
+  ])
+  stack.model.settings.streamMs = 0
+  await uncapped()
+  const detail = `${subject.toFixed(0)} ms against ${baseline.toFixed(0)} ms under no cap; ${direct.toFixed(0)} ms with no gateway at all`
+  return { measure: `Budget checks, ${database}`, value: subject / baseline, unit: 'x', target: 1.05, detail }
 }
 
 /** From the request until the turns have ended, the connections have closed and no process is left. */

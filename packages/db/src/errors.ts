@@ -23,3 +23,8 @@ export function isDeadlock(error: unknown): boolean {
 export function isRefusedData(error: unknown): boolean {
   return /^(?:22|23|54)/.test(sqlState(error))
 }
+
+/** An update or a delete named a row that is not there. */
+export function isMissingRow(error: unknown): boolean {
+  return error instanceof Error && 'code' in error && error.code === 'P2025'
+}

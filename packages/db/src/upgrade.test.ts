@@ -45,7 +45,7 @@ it('opens a database of the first format whole, with its things private and its 
       team: { caps: null, auditDays: null },
     },
   ])
-  for (const grain of ['detail', 'agent', 'member'] as const) {
+  for (const grain of ['detail', 'agent', 'member', 'team'] as const) {
     const days = await db.usageDay.findMany({ where: { grain }, orderBy: { day: 'asc' } })
     expect(
       days.map(({ calls, unpricedCalls, inputTokens, costUsd }) => [

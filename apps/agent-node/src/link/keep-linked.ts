@@ -74,6 +74,7 @@ async function converse(identity: Identity, connection: Connection, peer: LinkPe
       onData(message) {
         if (signal.aborted) return
         if (message.type === 'desired') return peer.desire(message.state)
+        if (message.command.body.type === 'start_turn') peer.uplink.giveWay()
         peer.obey(message.command.body)
         peer.uplink.confirm(message.command.id)
       },

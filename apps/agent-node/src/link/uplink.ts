@@ -11,6 +11,8 @@ export interface Uplink {
   /** Dropped while there is no link: a reader that misses text asks for the draft. */
   chunk: (chunk: Chunk) => void
   confirm: (commandId: string) => void
+  /** Holds events and confirmations for a moment, so that a new turn's first model call reaches the server ahead of them. */
+  giveWay: () => void
   reportChanged: () => void
   /** Sends events until the server has them all. */
   flush: (connection: Connection) => Promise<void>
@@ -23,6 +25,8 @@ export interface Uplink {
   drained: (signal: AbortSignal) => Promise<void>
 }
 
+const GIVE_WAY_MS = 50
+
 export function createUplink(outbox: Outbox): Uplink {
   const gate = createGate()
   /** Each chunk waits for the events that came before it, so that readers see a turn in its true order. */
@@ -30,6 +34,7 @@ export function createUplink(outbox: Outbox): Uplink {
   let confirmations: string[] = []
   let reportIsStale = false
   let acknowledged = 0
+  let isGivingWay = false
 
   async function sendChunks({ client }: Connection): Promise<void> {
     const ready = chunks?.filter(({ after }) => after <= acknowledged) ?? []
@@ -74,6 +79,14 @@ export function createUplink(outbox: Outbox): Uplink {
       confirmations.push(commandId)
       gate.changed()
     },
+    giveWay() {
+      if (isGivingWay) return
+      isGivingWay = true
+      setTimeout(() => {
+        isGivingWay = false
+        gate.changed()
+      }, GIVE_WAY_MS)
+    },
     reportChanged() {
       reportIsStale = true
       gate.changed()
@@ -86,12 +99,12 @@ export function createUplink(outbox: Outbox): Uplink {
       return Promise.race([
         repeat(
           connection,
-          () => Boolean(chunks?.length) || acknowledged < outbox.head(),
+          () => Boolean(chunks?.length) || (!isGivingWay && acknowledged < outbox.head()),
           () => (acknowledged < outbox.head() ? flush(connection) : sendChunks(connection)),
         ),
         repeat(
           connection,
-          () => confirmations.length > 0,
+          () => !isGivingWay && confirmations.length > 0,
           () => client.received.mutate({ ids: confirmations.splice(0) }),
         ),
         repeat(

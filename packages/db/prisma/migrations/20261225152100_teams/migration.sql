@@ -2,7 +2,7 @@
 CREATE TYPE "TokenScope" AS ENUM ('read', 'chat', 'manage', 'admin');
 
 -- CreateEnum
-CREATE TYPE "UsageGrain" AS ENUM ('detail', 'agent', 'member');
+CREATE TYPE "UsageGrain" AS ENUM ('detail', 'agent', 'member', 'team');
 
 -- DropIndex
 DROP INDEX "Thread_agentId_name_key";
@@ -268,12 +268,12 @@ ALTER TABLE "Reservation" ADD CONSTRAINT "Reservation_teamId_fkey" FOREIGN KEY (
 INSERT INTO "UsageDay" ("teamId", grain, day, "userId", "agentId", "agentName", "providerName", model, calls,
     "unpricedCalls", "inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens", "costUsd")
 SELECT "teamId", grain, (at AT TIME ZONE 'UTC')::date,
-    CASE grain WHEN 'agent' THEN '' ELSE "userId" END,
-    CASE grain WHEN 'member' THEN '' ELSE "agentId" END,
-    CASE grain WHEN 'member' THEN '' ELSE "agentName" END,
-    CASE grain WHEN 'member' THEN '' ELSE "providerName" END,
-    CASE grain WHEN 'member' THEN '' ELSE model END,
+    CASE WHEN grain IN ('agent', 'team') THEN '' ELSE "userId" END,
+    CASE WHEN grain IN ('member', 'team') THEN '' ELSE "agentId" END,
+    CASE WHEN grain IN ('member', 'team') THEN '' ELSE "agentName" END,
+    CASE WHEN grain IN ('member', 'team') THEN '' ELSE "providerName" END,
+    CASE WHEN grain IN ('member', 'team') THEN '' ELSE model END,
     count(*), count(*) - count("costUsd"), sum("inputTokens"), sum("outputTokens"),
     sum("cacheReadTokens"), sum("cacheWriteTokens"), coalesce(sum("costUsd"), 0)
-FROM "UsageRecord", unnest(ARRAY['detail', 'agent', 'member']::"UsageGrain"[]) AS grain
+FROM "UsageRecord", unnest(ARRAY['detail', 'agent', 'member', 'team']::"UsageGrain"[]) AS grain
 GROUP BY 1, 2, 3, 4, 5, 6, 7, 8;

@@ -30,6 +30,6 @@ export async function capWords(scope: Scope, { payer, period, cap }: Standing, a
   const names = admins.slice(0, MAX_NAMED).map(describePerson).join(', ')
   const cure = `An admin can raise it with \`paddock budget set\` or on the Budgets page: ask ${names}. ${afresh}`
   if (payer.kind === 'team') return { cap: `the team’s ${size}`, cure, target: payer.name, people: admins }
-  const member = personOf(payer.userId)
+  const member = personOf(payer.id)
   return { cap: `${member.name}’s personal ${size}`, cure, target: member.email, people: [member] }
 }

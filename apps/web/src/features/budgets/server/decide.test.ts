@@ -4,7 +4,7 @@ import { type Demand, decide } from './decide'
 import type { Standing } from './standing'
 
 const standing = (cap: number, spent = 0, held = 0): Standing => ({
-  payer: { kind: 'team', name: 't', caps: {} },
+  payer: { kind: 'team', id: 't', name: 't', caps: {} },
   period: 'day',
   cap,
   spent,

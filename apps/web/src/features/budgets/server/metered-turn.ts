@@ -1,12 +1,22 @@
 import { PaddockError, describeProblem } from '@paddock/contracts/errors'
-import type { Turn } from '@paddock/db/client'
-import { type PlacedAgent, WITH_PLACEMENT, blockOn } from '@/features/agents/server'
+import type { Prisma } from '@paddock/db/client'
+import { WITH_PLACEMENT, blockOn } from '@/features/agents/server'
 import type { NodeScope } from '@/features/nodes/server'
 import type { CallOrigin } from '@/features/usage/server'
 import { holds } from '@/platform/authz/grants'
 import { isPermitted } from '@/platform/authz/permissions'
+import { cappedPayers } from './payers'
 
-export type MeteredTurn = Turn & { agent: PlacedAgent }
+/** All that a call is judged and priced by, in one query, since every call waits for it. */
+export const FOR_METERING = {
+  agent: { include: { ...WITH_PLACEMENT, provider: { include: { modelPrices: true } } } },
+} as const satisfies Prisma.TurnInclude
+
+export type MeteredTurn = Prisma.TurnGetPayload<{ include: typeof FOR_METERING }>
+
+export function isCapped({ agent, authorId }: MeteredTurn): boolean {
+  return cappedPayers(agent.team, agent, authorId).length > 0
+}
 
 /** The turn for which a node may call a model now. */
 export async function findMeteredTurn(
@@ -16,7 +26,7 @@ export async function findMeteredTurn(
   const turn = await db.turn.findUnique({
     // `sent` too: a harness's first call can overtake the event that says its turn has started.
     where: { id: turnId, nodeId: actor.id, state: { in: ['sent', 'running'] }, stopRequestedAt: null },
-    include: { agent: { include: WITH_PLACEMENT } },
+    include: FOR_METERING,
   })
   if (turn?.agent.nodeId !== actor.id || turn.agent.wanted !== 'running') {
     throw new PaddockError('forbidden', 'Models can be called only during a turn, and this one has ended.')

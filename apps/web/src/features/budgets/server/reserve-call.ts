@@ -35,7 +35,7 @@ export async function reserveCall(
   request: CallRequest,
   signal: AbortSignal,
 ): Promise<Leave> {
-  const price = await findPrice(scope, turn.agent.provider, request.model, request.longCache)
+  const price = await findPrice(scope.plugins, turn.agent.provider, request.model, request.longCache)
   if (!request.capped || (price && isFree(price))) return holdUncapped(scope, turn, request, price)
 
   const attempt = (current: MeteredTurn): Promise<Attempt> =>

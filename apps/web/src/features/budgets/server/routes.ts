@@ -8,15 +8,14 @@ import { fromJson } from '@/platform/db/json'
 import { limitedJson } from '@/platform/http/limited-body'
 import type { Route } from '@/platform/http/routes'
 import { boundInput } from './bound-input'
-import { findMeteredTurn } from './metered-turn'
+import { findMeteredTurn, isCapped } from './metered-turn'
 import { reserveCall } from './reserve-call'
-import { cappedPayers } from './standing'
 import type { Terms } from './terms'
 
 export const budgetRoutes: Route[] = [
   nodeRoute('POST', `${NODE_PATHS.reserve}/:turn`, async (c, scope) => {
     const turn = await findMeteredTurn(scope, idSchema.parse(c.req.param('turn')))
-    const { agent, authorId } = turn
+    const { agent } = turn
     if (!agent.provider.onNode)
       throw new PaddockError(
         'forbidden',
@@ -33,7 +32,7 @@ export const budgetRoutes: Route[] = [
         maxOutputTokens: fromJson<Terms>(earlier.terms).limit,
       } satisfies ReserveReply)
 
-    const capped = (await cappedPayers(scope, agent.team, agent, authorId)).length > 0
+    const capped = isCapped(turn)
     const request = {
       id,
       model,

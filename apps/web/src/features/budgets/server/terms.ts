@@ -6,8 +6,8 @@ import type { Charge } from '@/features/usage/server'
 /** What was agreed when a call was let go. */
 export interface Terms {
   price: Price | null
-  /** Null under no cap. */
-  reserved: { usd: number; outputTokens: number } | null
+  /** Null under no cap. `mayWarn`: with the calls before it, this one could take a cap to its warning. */
+  reserved: { usd: number; outputTokens: number; mayWarn: boolean } | null
   /** The output limit that the call was given. */
   limit?: number
   /** Set when a cap chose the output limit: what to tell the thread if the reply runs into it. */

@@ -7,11 +7,12 @@ import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
 import { toJson } from '@/platform/db/json'
 import type { Scope, Transaction } from '@/platform/scope'
+import { markOf } from './cap-marks'
 import { capWords } from './cap-words'
 import { decide } from './decide'
 import { LEASE_MS } from './lost-calls'
 import { type MeteredTurn, originOf } from './metered-turn'
-import { type Standing, cappedPayers, idOf, standingsOf } from './standing'
+import { type Standing, WARN_AT, standingsOf } from './standing'
 import type { Terms } from './terms'
 
 /** For input that cannot be measured, on a model whose window is not known. */
@@ -46,9 +47,9 @@ export async function tryToReserve(
 ): Promise<Attempt> {
   const { agent } = turn
   const { model } = request
-  const team = await lockTeam(tx)
+  await lockTeam(tx)
   const at = new Date()
-  const standings = await standingsOf(tx, await cappedPayers(tx, team, agent, turn.authorId), at)
+  const standings = await standingsOf(tx, agent, turn.authorId, at)
   const [first] = standings
   if (!first) return holdUncapped(tx, turn, request, price)
 
@@ -58,9 +59,7 @@ export async function tryToReserve(
     await failForBudget(tx, turn, refusal, 'now')
     await audit(tx, 'budget.refuse', target, {
       agent: agent.name,
-      payer: idOf(standing.payer),
-      period: standing.period,
-      cap: standing.cap,
+      ...markOf(standing),
       reason: refusal,
     })
     announce(tx, 'budgets')
@@ -86,9 +85,10 @@ export async function tryToReserve(
   }
 
   const { usd, outputTokens, limit, clampedBy } = decision
+  const mayWarn = standings.some(({ spent, held, cap }) => spent + held + usd >= cap * WARN_AT)
   const words = clampedBy && (await capWords(tx, clampedBy, at))
   const ifCut = words && `The reply was cut short by ${words.cap}. ${words.cure}`
-  return hold(tx, turn, request, { price, reserved: { usd, outputTokens }, limit, ifCut }, at)
+  return hold(tx, turn, request, { price, reserved: { usd, outputTokens, mayWarn }, limit, ifCut }, at)
 }
 
 /** A call under no cap gets a row too, so that it leaves a record even if its server dies. */

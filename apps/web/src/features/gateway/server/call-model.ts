@@ -6,8 +6,8 @@ import type { Turn } from '@paddock/db/client'
 import { specOf, underPolicy } from '@/features/agents/server'
 import {
   boundInput,
-  cappedPayers,
   findMeteredTurn,
+  isCapped,
   keepReserved,
   recallCounted,
   reserveCall,
@@ -36,17 +36,17 @@ export async function callModel(
     throw new PaddockError('forbidden', `Provider ${provider.name} is called by its node, not by the server.`)
 
   const { model } = underPolicy(specOf(agent), team)
-  const isCapped = (await cappedPayers(scope, team, agent, turn.authorId)).length > 0
+  const capped = isCapped(turn)
   const body = await limitedText(c, LIMITS.modelCallBytes, 'A model call')
   const call = (await loadProvider(scope.plugins, provider.kind)).admit(
     { method: c.req.method, path, headers: c.req.raw.headers, body },
     // A provider's own tools can read any amount, so a call that has them has no worst case to reserve.
-    { models: [model.name], providerTools: model.provider_tools && !isCapped, listPriceOnly: isCapped },
+    { models: [model.name], providerTools: model.provider_tools && !capped, listPriceOnly: capped },
   )
   const access = accessTo(scope, provider)
-  if (model.provider_tools && isCapped) await sayToolsAreOff(scope, turn)
+  if (model.provider_tools && capped) await sayToolsAreOff(scope, turn)
 
-  const input = isCapped ? call.measure() : null
+  const input = capped ? call.measure() : null
   const counted = input && (await recallCounted(scope.bus, `${turn.threadId} ${provider.id} ${call.model}`))
   const request = {
     id: randomUUID(),
@@ -56,15 +56,21 @@ export async function callModel(
     longCache: input?.longCache ?? body.includes('"ttl":"1h"'),
     capped: input !== null,
   }
-  const { reservationId, maxOutputTokens } = await reserveCall(scope, turn, request, signal)
-  const release = keepReserved(scope, reservationId)
+  const reserving = reserveCall(scope, turn, request, signal)
+  // Under no cap the reservation is only a record, which the call need not wait for.
+  const maxOutputTokens = request.capped ? (await reserving).maxOutputTokens : model.max_output_tokens
+  const reserved = reserving.catch((err: unknown) =>
+    scope.log.error({ err, turn: turn.id }, 'A model call went unrecorded'),
+  )
+  const release = keepReserved(scope, request.id)
 
   async function settle(outcome: CallOutcome): Promise<void> {
     release()
     const tokens = outcome.usage && !outcome.partial ? inputTokensOf(outcome.usage) : 0
     if (input && !input.trimmed && tokens > 0)
       counted?.add({ hashes: input.pieces.map(({ hash }) => hash), tokens })
-    await settleCall(scope, reservationId, outcome).catch((err: unknown) => {
+    await reserved
+    await settleCall(scope, request.id, outcome).catch((err: unknown) => {
       scope.log.error(
         { err, turn: turn.id, outcome },
         'A model call could not be settled, and will be charged as lost',

@@ -7,17 +7,11 @@ import type { EventBody } from '@paddock/contracts/thread-events'
 import { isUniqueViolation } from '@paddock/db/errors'
 import { z } from 'zod'
 import { type PlacedAgent, agentStatus, blockOn, findAgent, nodeOf } from '@/features/agents/server'
-import {
-  OPEN_STATES,
-  appendEvents,
-  claimAttachments,
-  findThread,
-  threadNamed,
-} from '@/features/threads/server'
+import { OPEN_STATES, appendEvents, claimAttachments } from '@/features/threads/server'
 import { announce } from '@/platform/announce'
 import type { MemberScope } from '@/platform/authz/authorize'
+import { chooseThread } from './choose-thread'
 import { type UserMessage, orderStart } from './dispatch-turn'
-import { openThread, reopenThread } from './open-thread'
 
 export const messageSchema = z.object({
   agent: nameSchema,
@@ -87,21 +81,9 @@ async function store(scope: MemberScope, message: Message, ownThreadOnly: boolea
   }
   const author = { id: scope.actor.id, name: scope.actor.name }
   const text = storableText(message.text)
-  const known = message.threadId
-    ? await findThread(scope, { id: message.threadId })
-    : message.thread && !ownThreadOnly && (await threadNamed(scope, agent.name, message.thread))
-  if (known && known.agentId !== agent.id)
-    throw new PaddockError('invalid', `That thread is not one of agent ${agent.name}’s.`)
 
   return scope.transact(async (tx) => {
-    const thread = known
-      ? await reopenThread(tx, known.id)
-      : await openThread(tx, {
-          agentId: agent.id,
-          name: message.thread ?? randomUUID().slice(0, 8),
-          ownerId: author.id,
-          firstMessage: text,
-        })
+    const thread = await chooseThread(tx, agent, { ...message, text, ownThreadOnly })
     const ahead = await tx.db.turn.count({ where: { threadId: thread.id, state: { in: OPEN_STATES } } })
     if (ahead >= LIMITS.queuedTurnsPerThread) {
       throw new PaddockError(

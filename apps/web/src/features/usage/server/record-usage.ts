@@ -16,7 +16,7 @@ export interface Charge extends Pick<UsageRecord, 'status' | 'durationMs' | 'ass
   costUsd: number | null
 }
 
-/** Stores a call and adds it to its day's sums, which is all that pages and caps read. Safe to repeat. */
+/** Stores a call and adds it to its day's sums, which is all that pages and caps read. Safe to repeat. Needs the team's lock. */
 export async function recordUsage(
   tx: Transaction,
   id: string,
@@ -34,23 +34,22 @@ export async function recordUsage(
   if (count === 0) return
 
   const day = dayOf(at)
+  const anyAgent = { agentId: '', agentName: '', providerName: '', model: '' }
+  const detail = { teamId, day, grain: 'detail', userId, ...agent } as const
   const sums = [
-    { teamId, day, grain: 'detail', userId, ...agent },
-    { teamId, day, grain: 'agent', userId: '', ...agent },
-    { teamId, day, grain: 'member', userId, agentId: '', agentName: '', providerName: '', model: '' },
+    detail,
+    { ...detail, grain: 'agent', userId: '' },
+    { ...detail, grain: 'member', ...anyAgent },
+    { ...detail, grain: 'team', userId: '', ...anyAgent },
   ] as const
-  await tx.db.usageDay.createMany({ data: [...sums], skipDuplicates: true })
-  await tx.db.usageDay.updateMany({
+  const amounts = { ...tokens, calls: 1, unpricedCalls: costUsd === null ? 1 : 0, costUsd: costUsd ?? 0 }
+  const added = await tx.db.usageDay.updateManyAndReturn({
     where: { OR: [...sums] },
-    data: {
-      calls: { increment: 1 },
-      unpricedCalls: { increment: costUsd === null ? 1 : 0 },
-      inputTokens: { increment: tokens.inputTokens },
-      outputTokens: { increment: tokens.outputTokens },
-      cacheReadTokens: { increment: tokens.cacheReadTokens },
-      cacheWriteTokens: { increment: tokens.cacheWriteTokens },
-      costUsd: { increment: costUsd ?? 0 },
-    },
+    data: Object.fromEntries(Object.entries(amounts).map(([column, increment]) => [column, { increment }])),
+    select: { grain: true },
   })
+  const fresh = sums.filter((sum) => !added.some(({ grain }) => grain === sum.grain))
+  if (fresh.length > 0)
+    await tx.db.usageDay.createMany({ data: fresh.map((sum) => ({ ...sum, ...amounts })) })
   announce(tx, 'usage', 'budgets')
 }

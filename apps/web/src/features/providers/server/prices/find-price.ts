@@ -1,24 +1,23 @@
-import type { Provider } from '@paddock/db/client'
-import { providerEntry } from '@/platform/plugins'
-import type { Scope } from '@/platform/scope'
+import type { ModelPrice, Provider } from '@paddock/db/client'
+import { type Plugins, providerEntry } from '@/platform/plugins'
 import { listPrice } from './list-price'
 import { type Price, flatPrice } from './price'
 
 /** The team's price for this model, or else for its provider, or else the list's. Null is unknown, never free. */
 export async function findPrice(
-  { db, plugins }: Scope,
-  provider: Provider,
+  plugins: Plugins,
+  provider: Provider & { modelPrices: ModelPrice[] },
   model: string,
   longCache = false,
 ): Promise<Price | null> {
   const { scripted, priceList } = providerEntry(plugins, provider.kind).manifest
   if (scripted) return flatPrice('script')
-  const { id: providerId, baseUrl, onNode, priceIn, priceOut } = provider
-  const own = await db.modelPrice.findFirst({
-    where: { providerId, model },
-    omit: { teamId: true, providerId: true, model: true },
-  })
-  if (own) return flatPrice('model', own)
+  const { baseUrl, onNode, priceIn, priceOut, modelPrices } = provider
+  const own = modelPrices.find((price) => price.model === model)
+  if (own) {
+    const { input, output, cacheRead, cacheWrite } = own
+    return flatPrice('model', { input, output, cacheRead, cacheWrite })
+  }
   if (priceIn !== null && priceOut !== null)
     return flatPrice('provider', {
       input: priceIn,

@@ -31,7 +31,7 @@ export const pricesRouter = router({
       const used = provider.agents.map(({ spec }) => fromJson<{ model: { name: string } }>(spec).model.name)
       const models = new Set([...used, ...provider.modelPrices.map(({ model }) => model)])
       return [...models].toSorted().map(async (model) => {
-        const price = await findPrice(scope, provider, model)
+        const price = await findPrice(scope.plugins, provider, model)
         return {
           provider: provider.name,
           model,
