@@ -111,6 +111,13 @@ describe.skipIf(cannotRunStack())('teams and members', () => {
       { name: 'Second', role: 'admin', current: true },
     ])
     expect(await person.api.providers.list.query()).toEqual([])
+    const headers = {
+      'content-type': 'application/json',
+      'x-paddock-team': (await stack.api.teams.current.query()).id,
+    }
+    expect(
+      (await person.fetch('/api/trpc/nodes.issueToken', { method: 'POST', headers, body: '{}' })).status,
+    ).toBe(409)
 
     await expect(person.api.teams.remove.mutate({ name: 'Second' })).rejects.toThrow('may not')
     await expect(founder.teams.remove.mutate({ name: 'Second' })).rejects.toThrow('other members')

@@ -1,43 +1,14 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { AxeBuilder } from '@axe-core/playwright'
 import type { Page } from '@playwright/test'
 import { TOTP } from 'otpauth'
 import { apiClient, send } from '../support/api'
 import { OWNER, type Stack, createScratch, startServer } from '../support/stack'
+import { inspect } from './support/inspect'
 import { button, conversation, field, fillSignIn, signIn } from './support/steps'
 import { expect, needs, test } from './support/test'
 
 needs()
-
-/** Light on a desktop and dark on a phone. With SCREENSHOTS set to a folder, it keeps pictures there. */
-async function inspect(page: Page, name: string) {
-  await expect(page.locator('h1')).toBeAttached()
-  await expect(page.getByText('Loading…')).toHaveCount(0)
-  const faults = async (axe: AxeBuilder) =>
-    (
-      await axe
-        .setLegacyMode()
-        .options({ resultTypes: ['violations'] })
-        .analyze()
-    ).violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
-  const keep = async (look: string) => {
-    if (process.env.SCREENSHOTS)
-      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${look}.png`) })
-  }
-
-  await keep('light')
-  expect.soft(await faults(new AxeBuilder({ page })), `${name}, light`).toEqual([])
-  await page.emulateMedia({ colorScheme: 'dark' })
-  await keep('dark')
-  await page.setViewportSize({ width: 375, height: 740 })
-  await keep('phone')
-  expect.soft(await faults(new AxeBuilder({ page })), `${name}, dark`).toEqual([])
-  expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), `${name}, width`).toBe(375)
-
-  await page.emulateMedia({ colorScheme: 'light' })
-  await page.setViewportSize({ width: 1280, height: 800 })
-}
 
 /** An agent with a finished turn, a standing approval and a change that waits for an answer. */
 async function busyAgent(stack: Stack) {

@@ -122,11 +122,11 @@ test('single sign-on says why it refuses, returns to the wanted page, and takes 
   const origin = `http://127.0.0.1:${port}`
   const oidc = await startOidc(origin)
   const stack = await startStack({ port, node: false, env: { ...oidc.env, PADDOCK_PUBLIC_URL: origin } })
-  async function signOn(sub: string, isVerified = true) {
+  async function signOn(sub: string, isVerified = true, verb = 'Continue with') {
     // The provider would remember the last person.
     await context.clearCookies({ name: /^_session/ })
     oidc.signInAs({ sub, name: sub, email: `${sub}@example.com`, email_verified: isVerified })
-    await button(page, 'Continue with Example SSO').click()
+    await button(page, `${verb} Example SSO`).click()
   }
   try {
     await page.goto(`${stack.url}/sign-in?error=Call+this+number`)
@@ -147,6 +147,14 @@ test('single sign-on says why it refuses, returns to the wanted page, and takes 
     await page.goto(`${stack.url}/account?tab=security`)
     await expect(page.getByText(oidc.url, { exact: true })).toBeVisible()
     await expect(field(page, 'Current password')).toBeHidden()
+
+    await button(page, 'Sign out').click()
+    const regular = await stack.addMember('regular')
+    await signIn(page, stack.url, regular)
+    await page.goto(`${stack.url}/account?tab=security`)
+    await signOn('regular', true, 'Link')
+    await expect(page.getByText(oidc.url, { exact: true })).toBeVisible()
+    await expect(field(page, 'Current password')).toBeVisible()
 
     await stack.server.stop()
     stack.server.env.PADDOCK_PASSWORDS = 'off'

@@ -46,3 +46,6 @@ export const SSO_REFUSALS = {
     'The account with your email address is linked to another person at this provider. Ask whoever runs this server.',
 } as const
 export type SsoRefusal = keyof typeof SSO_REFUSALS
+
+/** A client may name the team that it believes it is in. The server refuses the request if the sign-in has moved. */
+export const TEAM_HEADER = 'x-paddock-team'

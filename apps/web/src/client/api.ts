@@ -13,6 +13,7 @@ import type { ApiRouter } from '@/entry/api-router'
 import { onSignedOut, onSocketClosed } from './access-change'
 import { UNREACHABLE } from './failure'
 import { queryClient, refresh } from './query-client'
+import { teamHeader } from './shown-team'
 
 const ENDPOINT = '/api/trpc'
 
@@ -71,7 +72,7 @@ export const api = createTRPCClient<ApiRouter>({
       true: socketLink,
       false: splitLink({
         condition: ({ type, path }) => type === 'mutation' || SLOW_QUERIES.has(path),
-        true: httpLink(http),
+        true: httpLink({ ...http, headers: teamHeader }),
         false: httpBatchLink({ ...http, maxItems: 50, maxURLLength: 6000 }),
       }),
     }),

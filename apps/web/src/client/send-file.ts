@@ -1,5 +1,6 @@
 import { type ErrorCode, PaddockError } from '@paddock/contracts/errors'
 import { UNREACHABLE } from './failure'
+import { teamHeader } from './shown-team'
 import { goToSignIn } from './sign-in-path'
 
 interface Sending {
@@ -30,6 +31,7 @@ export function sendFile<Reply>({ method, url, file, onProgress }: Sending): Pro
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest()
     request.open(method, url)
+    for (const [name, value] of Object.entries(teamHeader())) request.setRequestHeader(name, value)
     request.responseType = 'json'
     request.upload.addEventListener('progress', ({ loaded, total }) => onProgress?.(loaded / total))
     request.addEventListener('loadend', () => {

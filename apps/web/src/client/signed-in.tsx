@@ -5,6 +5,7 @@ import { onOtherTeam } from './access-change'
 import { trpc } from './api'
 import { failureOf } from './failure'
 import { LoadFailure } from './loaded'
+import { setShownTeam } from './shown-team'
 import type { Me, Permission } from './views'
 
 const MeContext = createContext<Me | null>(null)
@@ -20,6 +21,11 @@ export function SignedIn({ children }: { children: ReactNode }): ReactNode {
   useEffect(() => {
     if (hasMoved) onOtherTeam()
   }, [hasMoved, me.dataUpdatedAt])
+
+  const teamId = me.data?.team?.id
+  useEffect(() => {
+    if (identity && !hasMoved) setShownTeam(teamId)
+  }, [identity, hasMoved, teamId])
 
   if (hasMoved) return null
   if (me.data) return <MeContext value={me.data}>{children}</MeContext>

@@ -1,4 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import { TEAM_HEADER } from '@paddock/contracts/access'
+import { PaddockError } from '@paddock/contracts/errors'
 import proxyaddr from 'proxy-addr'
 import { identify, sessionTokenOf } from '@/features/accounts/server'
 import type { Visit } from '@/platform/authz/authorize'
@@ -14,7 +16,15 @@ export function visitOf(platform: Platform, request: IncomingMessage): Visit {
   return {
     platform,
     address,
-    identify: () => identify(platform, sessionTokenOf(request.headers, publicUrl), address),
+    async identify() {
+      const caller = await identify(platform, sessionTokenOf(request.headers, publicUrl), address)
+      const expected = request.headers[TEAM_HEADER]
+      if (!expected || expected === caller.team?.id) return caller
+      throw new PaddockError(
+        'conflict',
+        'This sign-in has moved to another team, so nothing was done. Reload the page.',
+      )
+    },
   }
 }
 

@@ -16,7 +16,7 @@ interface Heading {
 
 export function Page({ title, about, actions, children }: Heading): ReactNode {
   return (
-    <div className="mx-auto grid max-w-5xl grid-cols-1 gap-6 px-4 py-6 md:px-8 md:py-8">
+    <div className="mx-auto grid w-full max-w-5xl grid-cols-1 gap-6 px-4 py-6 md:px-8 md:py-8">
       <Title>{title}</Title>
       <div className="flex flex-wrap items-start justify-between gap-3">
         <div className="min-w-0 flex-auto sm:basis-64">

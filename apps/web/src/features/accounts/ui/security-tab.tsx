@@ -10,10 +10,12 @@ import { Ago } from '@/ui/time'
 import { toast } from '@/ui/toast'
 import { NewPasswordField } from './new-password-field'
 import { SessionTable } from './session-table'
+import { SsoButtons } from './sso-buttons'
 import { TwoFactor } from './two-factor'
 
 export function SecurityTab(): ReactNode {
   const security = useQuery(trpc.account.security.queryOptions())
+  const methods = useQuery(trpc.sso.methods.queryOptions()).data
   return (
     <>
       <Loaded query={security}>
@@ -34,8 +36,11 @@ export function SecurityTab(): ReactNode {
                 <p className="text-muted">You sign in with no password, so set this up at your provider.</p>
               )}
             </Setting>
-            {identities.length > 0 && (
-              <Setting title="Linked identities" about="Single sign-on providers that can sign you in.">
+            {(identities.length > 0 || Boolean(methods?.providers.length)) && (
+              <Setting
+                title="Linked identities"
+                about="Single sign-on providers that can sign you in. Linking one from here keeps your password and tokens."
+              >
                 {identities.map(({ issuer, linkedAt }) => (
                   <p key={issuer}>
                     <span className="block font-medium">{issuer}</span>
@@ -44,6 +49,7 @@ export function SecurityTab(): ReactNode {
                     </span>
                   </p>
                 ))}
+                {methods && <SsoButtons methods={methods} returnTo="/account?tab=security" linking />}
               </Setting>
             )}
           </Settings>

@@ -9,10 +9,12 @@ interface Props {
   methods: Outputs['sso']['methods']
   /** The page to come back to. */
   returnTo: string
+  /** For someone who is signed in already. */
+  linking?: boolean
 }
 
 /** Goes above a password form, if the server has passwords. */
-export function SsoButtons({ methods: { providers, passwords }, returnTo }: Props): ReactNode {
+export function SsoButtons({ methods: { providers, passwords }, returnTo, linking }: Props): ReactNode {
   const go = useMutation({ mutationFn: (id: string) => goToProvider(id, returnTo) })
   if (providers.length === 0) return null
   return (
@@ -21,16 +23,18 @@ export function SsoButtons({ methods: { providers, passwords }, returnTo }: Prop
         {providers.map(({ id, name }) => (
           <Button
             key={id}
-            variant={passwords ? 'plain' : 'primary'}
+            variant={passwords || linking ? 'plain' : 'primary'}
             busy={go.isPending && go.variables === id}
             onClick={() => go.mutate(id)}
           >
-            <span className="truncate">Continue with {name}</span>
+            <span className="truncate">
+              {linking ? 'Link' : 'Continue with'} {name}
+            </span>
           </Button>
         ))}
       </div>
       {go.error && <Callout tone="bad">{go.error.message}</Callout>}
-      {passwords && (
+      {passwords && !linking && (
         <p className="flex items-center gap-3 text-xs text-muted before:flex-1 before:border-t after:flex-1 after:border-t">
           or
         </p>

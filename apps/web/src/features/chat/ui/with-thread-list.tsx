@@ -15,7 +15,7 @@ export function WithThreadList({ children }: { children: ReactNode }): ReactNode
   const threads = useInfiniteQuery(trpc.threads.list.infiniteQueryOptions({}, BY_CURSOR))
   const agent = threads.data?.pages.flatMap(({ items }) => items).find((thread) => thread.id === id)?.agent
   return (
-    <div className="flex h-[calc(100dvh-3rem)] md:h-dvh">
+    <div className="flex min-h-0 flex-[1_1_0px]">
       <nav aria-label="Threads" className="flex w-64 shrink-0 flex-col border-r max-lg:hidden">
         <div className="flex h-12 shrink-0 items-center justify-between border-b pr-2 pl-4.5 font-semibold">
           Threads

@@ -59,7 +59,11 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
       <div className="fixed inset-y-0 w-52 border-r bg-subtle max-md:hidden">
         <Navigation onSearch={search} />
       </div>
-      <main id="content" tabIndex={-1} className="outline-none md:pl-52">
+      <main
+        id="content"
+        tabIndex={-1}
+        className="flex min-h-[calc(100dvh-3rem)] flex-col outline-none md:min-h-dvh md:pl-52"
+      >
         <TeamStopBanner />
         {children}
       </main>

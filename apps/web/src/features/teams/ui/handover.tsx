@@ -7,6 +7,7 @@ import type { Handover } from './views'
 function outcomesOf(handover: Handover): [what: string, names: string][] {
   return Object.entries({
     [`Agents handed to ${handover.to}`]: handover.agents,
+    'Of those, stopped and private until their specs are checked': handover.heldAgents,
     [`Providers handed to ${handover.to}`]: handover.providers,
     [`Secrets handed to ${handover.to}`]: handover.secrets,
     'Secrets erased, to be set again': handover.erasedSecrets,
