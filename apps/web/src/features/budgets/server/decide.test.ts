@@ -67,7 +67,7 @@ it('never lets any order of calls and settlements pass a cap, or wait for nobody
             demand({ fixed, perOutputToken: rate / 1e6, asked: asks ?? undefined }),
           )
           if (decision.kind === 'go') open.push(decision.usd)
-          if (decision.kind === 'wait') expect(open).not.toEqual([])
+          expect(decision.kind === 'wait' && open.length === 0).toBe(false)
           expect(spent + held()).toBeLessThanOrEqual(Math.min(...caps) + 1e-9)
           if (settles !== null) spent += (open.shift() ?? 0) * settles
         }
