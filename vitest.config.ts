@@ -18,8 +18,10 @@ export default defineConfig({
         test: {
           name: 'postgres',
           include: [...INTEGRATION, 'e2e/several-servers/*.test.ts'],
-          // These test the CLI as a client of the API, which is the same to it in either mode.
-          exclude: ['e2e/integration/cli-{usage,commands,turns,team}.test.ts'],
+          // These test clients of the API and the node's proxy, to which the server is the same in either mode.
+          exclude: [
+            'e2e/integration/{cli-usage,cli-commands,cli-turns,cli-team,completions,secrets}.test.ts',
+          ],
           env: { TEST_MODE: 'postgres' },
           globalSetup: 'e2e/support/shared-services.ts',
         },
