@@ -54,7 +54,7 @@ function inputTable(command: Command): string {
     ...options.map((each) => [each.flags, help.optionDescription(each)] as const),
   ]
   if (rows.length === 0) return ''
-  const lines = rows.map(([term, meaning]) => `| \`${term}\` | ${prose(meaning)} |`)
+  const lines = rows.map(([term, meaning]) => `| \`${term.replaceAll('|', '\\|')}\` | ${prose(meaning)} |`)
   return ['| Input | Meaning |', '|---|---|', ...lines].join('\n')
 }
 

@@ -257,6 +257,7 @@ describe.skipIf(cannotRunStack())('usage and budgets', () => {
     await expect(
       member.api.providers.edit.mutate({ name: 'own', priceIn: 1e5, priceOut: 1e5 }),
     ).rejects.toThrow('may not')
+    await member.api.providers.edit.mutate({ name: 'own', priceIn: 0, priceOut: 0 })
     await stack.api.prices.set.mutate({ provider: 'own', model: 'm', input: 0, output: 100 })
     await member.api.agents.save.mutate({
       from: { spec: { name: 'own', model: { provider: 'own', name: 'm' }, budget: { day: 0.1 } } },
@@ -279,7 +280,7 @@ describe.skipIf(cannotRunStack())('usage and budgets', () => {
         await stack.clientsFor(own.credential).fetch(`/api/node/reserve/${turnId}`, { method: 'POST', body })
       ).json()
     const leave = await reserve()
-    expect([leave.maxOutputTokens, await reserve()]).toEqual([900, leave])
+    expect([leave.maxOutputTokens, leave.capped, await reserve()]).toEqual([900, true, leave])
 
     const usage = { inputTokens: 0, outputTokens: 1e9, cacheReadTokens: 0, cacheWriteTokens: 0 }
     const report = { kind: 'usage', turnId, outcome: { model: 'm', status: 200, usage, durationMs: 1 } }

@@ -4,7 +4,7 @@ import type { Lends } from '@paddock/contracts/lends'
 import type { CallOutcome, ModelListing } from '@paddock/contracts/model'
 import type { ReserveReply, ReserveRequest } from '@paddock/contracts/protocol/reserve'
 import { loadPlugin } from '@paddock/plugin-kit/define-plugin'
-import type { Provider } from '@paddock/plugin-kit/provider'
+import type { AdmittedCall, Provider } from '@paddock/plugin-kit/provider'
 import { normalizeHost, ownNetworks, resolveByDns } from '../egress/addresses'
 import { dial } from '../egress/dial'
 import { type Judge, judgeTarget } from '../egress/judge-target'
@@ -78,10 +78,13 @@ export async function callLocalProvider(
   budget: Budget,
 ): Promise<Response> {
   const { kind = '', baseUrl = '', reserves } = desired.localProvider ?? {}
-  const admitted = (await loadProvider(kind, lends)).admit(
-    { ...call, headers: new Headers(call.headers), body: call.body.toString() },
-    { models: [model.name], providerTools: model.provider_tools },
-  )
+  const provider = await loadProvider(kind, lends)
+  const admit = (capped: boolean): AdmittedCall =>
+    provider.admit(
+      { ...call, headers: new Headers(call.headers), body: call.body.toString() },
+      { models: [model.name], providerTools: model.provider_tools && !capped, listPriceOnly: capped },
+    )
+  const admitted = admit(false)
   const input = reserves ? admitted.measure() : null
   const leave =
     input &&
@@ -91,7 +94,7 @@ export async function callLocalProvider(
       outputTokens: admitted.requestedOutputTokens,
       input,
     }))
-  return admitted.send({
+  return (leave?.capped ? admit(true) : admitted).send({
     access: { name: model.provider, baseUrl, key: undefined },
     maxOutputTokens: leave?.maxOutputTokens ?? model.max_output_tokens,
     signal: call.signal,

@@ -61,9 +61,14 @@ async function printCaps(server: Server, payer: Payer): Promise<void> {
     const cap = caps[period]
     return cap === undefined ? `no cap for a ${period}` : `a cap of ${formatDollars(cap)} a ${period}`
   })
+  const exempt =
+    payer === 'members'
+      ? (await readLines(server)).flatMap(({ email, custom }) => (custom && email) || [])
+      : []
+  const others = exempt.length > 0 ? ` These keep caps of their own: ${exempt.join(', ')}.` : ''
   printResult(
     { for: payer, day: caps.day ?? null, month: caps.month ?? null },
-    `${who} has ${words.join(' and ')}.`,
+    `${who} has ${words.join(' and ')}.${others}`,
   )
 }
 

@@ -13,5 +13,10 @@ export const reserveRequestSchema = z.object({
 export type ReserveRequest = z.infer<typeof reserveRequestSchema>
 
 /** The id goes back with the call's `usage` event. */
-export const reserveReplySchema = z.object({ reservationId: idSchema, maxOutputTokens: z.int().optional() })
+export const reserveReplySchema = z.object({
+  reservationId: idSchema,
+  maxOutputTokens: z.int().optional(),
+  /** A cap applies, so the call must go without what is billed beyond its tokens' list price. */
+  capped: z.boolean(),
+})
 export type ReserveReply = z.infer<typeof reserveReplySchema>

@@ -6,13 +6,16 @@ import { capsThatDid } from './cap-marks'
 import { type Payer, agentPayer, hasCap, memberPayer, teamPayer } from './payers'
 import { SPENDING, WARN_AT, monthOf, spentBy } from './standing'
 
+/** A cap with more than this left that refused a call has met one huge call, and still takes others. */
+const REFUSING_FROM = 0.5
+
 interface PeriodView {
   /** Null: no cap. */
   cap: number | null
   spent: number
-  /** At or past 80% of the cap. */
+  /** At or past 80% of the cap, or reached. */
   warning: boolean
-  /** Nearly spent and refusing calls. A cap that holds is seldom spent to the last cent. */
+  /** It refuses calls. A cap that holds is seldom spent to the last cent. */
   reached: boolean
 }
 
@@ -44,8 +47,9 @@ export async function listBudgets(
     const during = (period: Period): PeriodView => {
       const cap = payer.caps[period] ?? null
       const spent = spentBy(payer, month, period, now)
-      const warning = cap !== null && spent >= cap * WARN_AT
-      return { cap, spent, warning, reached: warning && (spent >= cap || hasRefused({ payer, period, cap })) }
+      if (cap === null) return { cap, spent, warning: false, reached: false }
+      const reached = spent >= cap || (spent >= cap * REFUSING_FROM && hasRefused({ payer, period, cap }))
+      return { cap, spent, warning: reached || spent >= cap * WARN_AT, reached }
     }
     return { kind: payer.kind, ...who, day: during('day'), month: during('month') }
   }

@@ -25,14 +25,15 @@ export const budgetRoutes: Route[] = [
     const { id, model, outputTokens, input } = reserveRequestSchema.parse(
       await limitedJson(c, LIMITS.requestBytes),
     )
+    const capped = isCapped(turn)
     const earlier = await scope.db.reservation.findUnique({ where: { id, turnId: turn.id } })
     if (earlier)
       return c.json({
         reservationId: id,
         maxOutputTokens: fromJson<Terms>(earlier.terms).limit,
+        capped,
       } satisfies ReserveReply)
 
-    const capped = isCapped(turn)
     const request = {
       id,
       model,
@@ -41,6 +42,9 @@ export const budgetRoutes: Route[] = [
       longCache: input.longCache,
       capped,
     }
-    return c.json((await reserveCall(scope, turn, request, c.req.raw.signal)) satisfies ReserveReply)
+    return c.json({
+      ...(await reserveCall(scope, turn, request, c.req.raw.signal)),
+      capped,
+    } satisfies ReserveReply)
   }),
 ]

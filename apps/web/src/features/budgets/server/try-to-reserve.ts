@@ -59,7 +59,7 @@ export async function tryToReserve(
     await failForBudget(tx, turn, refusal, 'now')
     await audit(tx, 'budget.refuse', target, {
       agent: agent.name,
-      ...markOf(standing),
+      ...(price && markOf(standing)),
       reason: refusal,
     })
     announce(tx, 'budgets')

@@ -33,7 +33,8 @@ export async function editProvider(
       onNode: provider.onNode,
     })
     checkPrices({ priceIn, priceOut })
-    if (priceIn !== provider.priceIn || priceOut !== provider.priceOut)
+    const isCalledFree = provider.priceIn === null && priceIn === 0 && priceOut === 0
+    if (!isCalledFree && (priceIn !== provider.priceIn || priceOut !== provider.priceOut))
       requirePermission(tx.actor, 'provider.manage')
 
     await tx.db.provider.update({
