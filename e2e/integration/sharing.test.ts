@@ -366,6 +366,7 @@ describe.skipIf(cannotRunStack())('working together', () => {
       await stack.api.halts.set.mutate({ target })
       await member.api.halts.set.mutate({ target })
       await expect(member.api.halts.lift.mutate({ target })).rejects.toThrow('only an admin')
+      await expect(member.api.agents.remove.mutate(target)).rejects.toThrow('only an admin')
     })
   })
 

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { apiClient } from '../support/api'
+import { enrolBareNode } from '../support/bare-node'
 import { type Claims, startGitHub, startOidc } from '../support/identity-providers'
 import { freePort } from '../support/processes'
 import { OWNER, cannotRunStack, createScratch, modeSettings, startServer } from '../support/stack'
@@ -21,7 +22,14 @@ function browser() {
     const next = until.test(url) ? null : (await visit(url)).headers.get('location')
     return next ? follow(new URL(next, url).href, until) : new URL(url)
   }
-  return { visit, follow, token: () => [...jar].find(([name]) => /^paddock\d+\.session$/.test(name))?.[1] }
+  const forget = (names: RegExp) =>
+    [...jar.keys()].filter((name) => names.test(name)).map((name) => jar.delete(name))
+  return {
+    visit,
+    follow,
+    forget,
+    token: () => [...jar].find(([name]) => /^paddock\d+\.session$/.test(name))?.[1],
+  }
 }
 
 describe.skipIf(cannotRunStack())('single sign-on', () => {
@@ -184,7 +192,10 @@ describe.skipIf(cannotRunStack())('single sign-on', () => {
       url,
       (await squatter.tokens.create.mutate({ name: 'kept', scope: 'read' })).token,
     )
-    expect((await finish('oidc')).me).toMatchObject({ user: { email: squatted.email } })
+    await enrolBareNode(url, squatter, 'planted')
+    const holder = await finish('oidc')
+    expect(holder.me).toMatchObject({ user: { email: squatted.email } })
+    expect(await holder.api.nodes.list.query()).toMatchObject([{ name: 'planted', halt: { byAdmin: false } }])
     const attempts = [
       squatter.account.me.query(),
       script.account.me.query(),
@@ -204,6 +215,12 @@ describe.skipIf(cannotRunStack())('single sign-on', () => {
     expect(await (await finish('oidc', tab)).api.account.security.query()).toMatchObject({
       hasPassword: true,
       identities: [{ issuer: oidc.url }],
+    })
+    oidc.signInAs({ sub: 'the-owner', email: OWNER.email, email_verified: true })
+    tab.forget(/^_session/)
+    expect(await finish('oidc', tab)).toMatchObject({
+      error: 'other_account',
+      me: { user: { email: honest.email } },
     })
   })
 

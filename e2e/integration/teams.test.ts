@@ -56,6 +56,11 @@ describe.skipIf(cannotRunStack())('teams and members', () => {
       const form = { token: tokenIn(letter.text!), name: 'Newcomer', password: OWNER.password }
       const attempts = await Promise.allSettled([1, 2, 3].map(() => anyone.invitation.register.mutate(form)))
       expect(attempts.filter(({ status }) => status === 'fulfilled')).toHaveLength(1)
+      // Only the mail's own link shows that the address is theirs.
+      await stack.addMember('by-shown-link')
+      expect(await query('SELECT name FROM "User" WHERE "emailUnproven"')).toEqual([
+        { name: 'by-shown-link' },
+      ])
       const { token } = await signIn(' NEW.person@example.com')
       expect(await apiClient(stack.url, token).account.me.query()).toMatchObject({ team: { role: 'viewer' } })
       await expect(stack.api.members.invite.mutate({ email: 'new.PERSON@example.com' })).rejects.toThrow(
@@ -269,8 +274,13 @@ describe.skipIf(cannotRunStack())('teams and members', () => {
     }
     await api.agents.save.mutate({ from: { spec } })
 
-    await ask(api, 'ours', '$ setsid sleep 600 >/dev/null 2>&1 &')
-    const turns = [await send(api, 'theirs', '$ sleep 600'), await send(api, 'ours', '$ sleep 600')]
+    await ask(api, 'ours', '$ setsid sleep 600 >/dev/null 2>&1 &', { thread: 'joint' })
+    await api.threads.share.mutate({ thread: { agent: 'ours', name: 'joint' }, shared: true })
+    const turns = [
+      await send(api, 'theirs', '$ sleep 600'),
+      await send(api, 'ours', '$ sleep 600'),
+      await send(stack.api, 'ours', '$ sleep 600', { thread: 'joint' }),
+    ]
     for (const turn of turns) await turn.next('tool_call')
     const { token: apiToken } = await api.tokens.create.mutate({ name: 'script', scope: 'admin' })
     const { token: joinToken } = await api.nodes.issueToken.mutate()
@@ -295,7 +305,7 @@ describe.skipIf(cannotRunStack())('teams and members', () => {
     )
     expect(
       await query(`SELECT state FROM "Turn" WHERE id = ANY($1)`, [turns.map(({ turn }) => turn)]),
-    ).toEqual(Array(2).fill({ state: 'stopped' }))
+    ).toEqual(Array(3).fill({ state: 'stopped' }))
     await expect(apiClient(stack.url, apiToken).account.me.query()).rejects.toThrow('left the team')
     await expect(anyone.invitation.describe.mutate({ token: invitation })).rejects.toThrow('was revoked')
     const joining = await fetch(`${stack.url}/api/node/join`, {
@@ -303,6 +313,10 @@ describe.skipIf(cannotRunStack())('teams and members', () => {
       body: JSON.stringify({ token: joinToken, name: 'x', nameIsDefault: false }),
     })
     expect(joining.status).toBe(401)
+
+    const { groups } = await stack.api.usage.report.query({ by: 'member', member: leaver.email })
+    expect(groups).toMatchObject([{ name: 'leaver (left)', email: leaver.email }])
+    expect((await stack.api.audit.list.query({ actor: leaver.email, action: 'token' })).items).toHaveLength(1)
 
     // The heir gives it a new home, and a value for the secret that went with its owner.
     await stack.api.sharing.set.mutate({ kind: 'node', name: 'first', with: heir.email, rights: ['use'] })

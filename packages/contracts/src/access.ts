@@ -41,6 +41,8 @@ export const API_CLOSE_CODES = { signedOut: 4401, changed: 4403 } as const
 export const SSO_REFUSALS = {
   unverified: 'Your provider did not confirm an email address as yours. Verify it there, then try again.',
   domain: 'Your email address is not in a domain that this server allows. Use your work account.',
+  other_account:
+    'This browser is signed in under another address than the one your provider gave. Sign out first.',
   uninvited: 'You have no account here. Ask one of the team’s admins to invite your email address.',
   taken:
     'The account with your email address is linked to another person at this provider. Ask whoever runs this server.',

@@ -50,7 +50,7 @@ function emergencyStop(agent: PlacedAgent): Problem | null {
   return {
     code: EMERGENCY_STOP,
     cause: `${halt.by} set an emergency stop on ${what}${halt.reason ? ` (${halt.reason})` : ''}.`,
-    cure: halt.byAdmin ? 'An admin can lift it:' : 'They or an admin can lift it:',
+    cure: halt.byAdmin ? 'An admin can lift it:' : 'Its owner or an admin can lift it:',
     command,
   }
 }

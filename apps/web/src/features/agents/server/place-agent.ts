@@ -76,7 +76,7 @@ async function onlyNode({ db, actor }: MemberScope): Promise<Node> {
   throw new PaddockError(
     'invalid',
     nodes.length === 0
-      ? 'You have no node to run it on. Add a machine first: `paddock node token` prints how.'
+      ? 'You have no node to run it on. Add a machine first: `paddock node token` prints how. Or have a teammate share one.'
       : `You have several nodes, so name one: ${nodes.map(({ name }) => name).join(', ')}.`,
   )
 }

@@ -1,4 +1,5 @@
 import { bumpGeneration } from '@/features/nodes/server'
+import { haltOf, requireNoAdminHalt } from '@/features/teams/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
 import type { MemberScope } from '@/platform/authz/authorize'
@@ -9,6 +10,7 @@ import { findAgent } from './find-agent'
 export async function removeAgent(scope: MemberScope, name: string): Promise<{ folder: string | null }> {
   return scope.transact(async (tx) => {
     const agent = await findAgent(tx, name, 'remove')
+    requireNoAdminHalt(tx.actor, haltOf(agent))
     await tx.db.agent.delete({ where: { id: agent.id } })
     await bumpGeneration(tx, agent.nodeId)
     await audit(tx, 'agent.remove', name)

@@ -3,9 +3,9 @@ import { emailSchema, idSchema } from '@paddock/contracts/names'
 import { storableText } from '@paddock/contracts/storable'
 import type { Prisma } from '@paddock/db/client'
 import { z } from 'zod'
+import { findPerson } from '@/features/teams/server'
 import { fromJson } from '@/platform/db/json'
 import { type Page, type PageRequest, olderThan, toPage } from '@/platform/db/page'
-import { fieldError } from '@/platform/field-error'
 import type { Scope } from '@/platform/scope'
 
 const DAY_MS = 86_400_000
@@ -47,21 +47,6 @@ export interface AuditView {
   detail: Record<string, unknown>
 }
 
-async function actorIdOf({ db }: Scope, actor: string): Promise<string> {
-  if (!actor.includes('@')) return actor
-  const member = await db.member.findFirst({ where: { user: { email: actor } } })
-  // Someone who has left is known by the entry that they made when they joined.
-  const id =
-    member?.userId ??
-    (
-      await db.auditEntry.findFirst({
-        where: { target: actor, action: { in: ['member.join', 'account.sign_in'] } },
-      })
-    )?.actorId
-  if (id) return id
-  throw fieldError('actor', `The log has nothing by ${actor}.`)
-}
-
 export async function auditWhere(
   scope: Scope,
   { action, actor, target, from, to }: AuditFilter,
@@ -69,7 +54,7 @@ export async function auditWhere(
   const actions = action ? auditActionsIn(action) : undefined
   return {
     action: actions?.length === 1 ? actions[0] : actions && { in: actions },
-    actorId: actor && (await actorIdOf(scope, actor)),
+    actorId: actor?.includes('@') ? (await findPerson(scope, actor)).id : actor,
     target: target ? { in: [...new Set([target, target.toLowerCase()])] } : undefined,
     at: { gte: from && new Date(from), lt: to && new Date(Date.parse(to) + (to.includes('T') ? 1 : DAY_MS)) },
   }

@@ -4,7 +4,7 @@ import { Prisma } from '@paddock/db/client'
 import { z } from 'zod'
 import { findAgent, refreshAgents } from '@/features/agents/server'
 import { findNodeToStop } from '@/features/nodes/server'
-import { type Halt, haltOf, lockTeam } from '@/features/teams/server'
+import { type Halt, haltOf, lockTeam, requireNoAdminHalt } from '@/features/teams/server'
 import { endTurns } from '@/features/turns/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
@@ -93,11 +93,7 @@ export async function resume(scope: MemberScope, target: Target): Promise<void> 
     const found = await findTarget(tx, target)
     if (!found.halt)
       throw new PaddockError('conflict', `There is no emergency stop on this ${target.kind} itself.`)
-    if (found.halt.byAdmin && !oversees(tx.actor))
-      throw new PaddockError(
-        'forbidden',
-        `${found.halt.by} set this stop as an admin, so only an admin can lift it.`,
-      )
+    requireNoAdminHalt(tx.actor, found.halt)
     await refreshAgents(tx, found.agents)
     await found.save({ halt: Prisma.DbNull })
     await audit(tx, `${target.kind}.resume`, found.name)

@@ -1,1 +1,2 @@
+export { haltNodesOf } from './halt-nodes'
 export { haltsRouter, setPolicyRouter } from './router'

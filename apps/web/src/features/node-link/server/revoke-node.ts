@@ -2,6 +2,7 @@ import { nameSchema } from '@paddock/contracts/names'
 import type { Node } from '@paddock/db/client'
 import { z } from 'zod'
 import { findNodeToStop, signalNode } from '@/features/nodes/server'
+import { haltOf, requireNoAdminHalt } from '@/features/teams/server'
 import { STRANDED, endTurns } from '@/features/turns/server'
 import { announce } from '@/platform/announce'
 import { audit } from '@/platform/audit'
@@ -24,6 +25,10 @@ export const revokeNodeRouter = router({
   revoke: procedure('node.manage')
     .input(z.object({ name: nameSchema }))
     .mutation(({ ctx, input }) =>
-      ctx.scope.transact(async (tx) => revokeNode(tx, await findNodeToStop(tx, input.name))),
+      ctx.scope.transact(async (tx) => {
+        const node = await findNodeToStop(tx, input.name)
+        requireNoAdminHalt(tx.actor, haltOf(node))
+        await revokeNode(tx, node)
+      }),
     ),
 })

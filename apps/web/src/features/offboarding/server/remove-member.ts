@@ -42,7 +42,7 @@ export function removeMember(
   heirEmail: string | undefined,
 ): Promise<Handover> {
   return scope.transact(async (tx) => {
-    const { userId } = await releaseRole(tx, email, null)
+    const { userId, user } = await releaseRole(tx, email, null)
     const heir = await chooseHeir(tx, userId, heirEmail)
     const owned = { ownerId: userId }
     const handOver = { where: owned, data: { ownerId: heir.id }, select: { id: true, name: true } }
@@ -68,6 +68,10 @@ export function removeMember(
       data: { user: { update: { sessions: { deleteMany: { teamId: tx.teamId } } } } },
     })
     await tx.db.member.deleteMany({ where: { userId } })
+    await tx.db.formerMember.createMany({
+      data: { teamId: tx.teamId, userId, name: user.name, email },
+      skipDuplicates: true,
+    })
 
     const handover = {
       to: heir.email,

@@ -2,10 +2,12 @@ import type { SsoRefusal } from '@paddock/contracts/access'
 import { emailSchema, labelSchema } from '@paddock/contracts/names'
 import type { Prisma, User } from '@paddock/db/client'
 import { type Client, auditAccount, claimAccount, startSession } from '@/features/accounts/server'
+import { haltNodesOf } from '@/features/controls/server'
 import { OPEN_INVITATION, joinTeam, spendInvitation } from '@/features/teams/server'
 import { announce } from '@/platform/announce'
 import { accountChannel } from '@/platform/authz/watch-access'
 import type { Platform } from '@/platform/platform'
+import { systemScope } from '@/platform/scope'
 import type { Vouched } from './providers'
 
 type Db = Prisma.TransactionClient
@@ -18,6 +20,8 @@ interface Arrival extends Pick<Vouched, 'issuer' | 'name'> {
   /** The account that this browser is signed in to already. */
   signedInAs: string | undefined
 }
+
+const UNPROVEN_NODE = 'it was enrolled before its owner proved their address; check that it is theirs'
 
 type Refused = { refusal: SsoRefusal }
 
@@ -41,12 +45,21 @@ export async function signInVouched(
     const linked = known ?? (await linkIdentity(tx, arrival, domains.length > 0))
     if ('refusal' in linked) return linked
     const { userId } = linked
+    if (signedInAs && signedInAs !== userId) return { refusal: 'other_account' } as const
     const token = await startSession(tx, { userId, method: issuer }, client)
-    return { token, userId, teams: known ? [] : await tx.member.findMany({ where: { userId } }) }
+    return {
+      token,
+      userId,
+      isClaimed: 'isClaimed' in linked && linked.isClaimed,
+      teams: known ? [] : await tx.member.findMany({ where: { userId } }),
+    }
   })
   if ('refusal' in outcome) return outcome
   platform.bus.publish(accountChannel(outcome.userId), 'changed')
-  for (const { teamId } of outcome.teams) announce({ ...platform, teamId }, 'members')
+  for (const { teamId } of outcome.teams) {
+    announce({ ...platform, teamId }, 'members')
+    if (outcome.isClaimed) await haltNodesOf(systemScope(platform, teamId), outcome.userId, UNPROVEN_NODE)
+  }
   return { token: outcome.token }
 }
 
@@ -54,10 +67,11 @@ async function linkIdentity(
   tx: Db,
   arrival: Arrival,
   hasDomains: boolean,
-): Promise<{ userId: string } | Refused> {
+): Promise<{ userId: string; isClaimed: boolean } | Refused> {
   const { issuer, subject, emails, address } = arrival
   const accounts = await tx.user.findMany({ where: { email: { in: emails } }, include: { identities: true } })
   const [account] = accounts.toSorted((a, b) => emails.indexOf(a.email) - emails.indexOf(b.email))
+  if (arrival.signedInAs && arrival.signedInAs !== account?.id) return { refusal: 'other_account' }
   const userId = (account ?? (await admitNewcomer(tx, arrival, hasDomains)))?.id
   if (!userId) return { refusal: 'uninvited' }
 
@@ -66,13 +80,14 @@ async function linkIdentity(
     await auditAccount(tx, { userId, address }, 'account.refuse_identity', { issuer })
     return { refusal: 'taken' }
   }
-  if (account?.emailUnproven && arrival.signedInAs !== userId) await claimAccount(tx, { userId, address })
+  const isClaimed = Boolean(account?.emailUnproven) && arrival.signedInAs !== userId
+  if (isClaimed) await claimAccount(tx, { userId, address })
   await tx.user.update({
     where: { id: userId },
     data: { emailUnproven: false, identities: { create: { issuer, subject } } },
   })
   await auditAccount(tx, { userId, address }, 'account.link_identity', { issuer })
-  return { userId }
+  return { userId, isClaimed }
 }
 
 /** Makes an account only for someone who has a team to join: by invitation, or by their domain. */

@@ -8,13 +8,13 @@ import type { Visit } from '@/platform/authz/authorize'
 import { accountChannel } from '@/platform/authz/watch-access'
 import { hashToken } from '@/platform/crypto/tokens'
 import type { Platform } from '@/platform/platform'
-import { OPEN_INVITATION } from './invitations'
+import { MAILED, OPEN_INVITATION } from './invitations'
 
 type Db = Prisma.TransactionClient
 
 export async function checkInvitation(db: Db, token: string): Promise<Invitation & { team: Team }> {
   const found = await db.invitation.findUnique({
-    where: { tokenHash: hashToken(token) },
+    where: { tokenHash: hashToken(token.replace(/\..*/s, '')) },
     include: { team: true },
   })
   if (!found) {
@@ -66,10 +66,12 @@ export async function registerByInvitation(
   requirePasswordsOn(platform.config)
   const invitation = await checkInvitation(platform.db, token)
   const { email, teamId } = invitation
+  const [shown = '', proof = ''] = token.trim().split('.')
+  const emailUnproven = !platform.cipher.verify(proof, shown, MAILED)
   const passwordHash = await hashPassword(password)
   await platform.db.$transaction(async (tx) => {
     const [user] = await tx.user.createManyAndReturn({
-      data: { email, name, passwordHash, emailUnproven: true },
+      data: { email, name, passwordHash, emailUnproven },
       skipDuplicates: true,
     })
     if (!user)

@@ -1,4 +1,5 @@
 export { joinTeam, spendInvitation } from './accept-invitation'
+export { type Halt, haltOf, requireNoAdminHalt } from './halt'
 export { OPEN_INVITATION } from './invitations'
 export { pruneTeamsJob } from './jobs'
 export { lockTeam } from './lock-team'
@@ -11,10 +12,11 @@ export {
   adminsOf,
   describePerson,
   findMember,
+  findPerson,
   notYours,
   peopleOf,
 } from './people'
 export { teamsRouter } from './router'
 export { releaseRole } from './release-role'
-export { type Halt, type TeamPolicy, haltOf } from './team-view'
+export type { TeamPolicy } from './team-view'
 export { tokensRouter } from './tokens-router'

@@ -17,6 +17,9 @@ import { lockTeam } from './lock-team'
 
 const INVITES: RateLimit = { name: 'invite', attempts: 500, minutes: 60 }
 
+/** The mailed link ends in a signature that the inviter's copy lacks, so opening it proves the address. */
+export const MAILED = 'mailed invitation'
+
 export const OPEN_INVITATION = { usedAt: null, revokedAt: null } as const
 
 export const inviteSchema = z.object({
@@ -70,7 +73,8 @@ export async function invite(
     to: email,
     subject: `${actor.name} invited you to ${team.name} on Paddock`,
     text:
-      `${actor.name} invited you to join ${team.name} on Paddock, with the role of ${role}.\n\n${url}\n\n` +
+      `${actor.name} invited you to join ${team.name} on Paddock, with the role of ${role}.\n\n` +
+      `${url}.${scope.cipher.sign(token, MAILED)}\n\n` +
       `The link works once, until ${expiresAt.toUTCString()}.\n`,
   }
   const mailError = canMail(config)

@@ -12,15 +12,36 @@ export interface Teammate {
   email: string
 }
 
-const FORMER_MEMBER = { name: 'A former member', email: '' }
+const UNKNOWN = { name: 'A former member', email: '' }
+
+/** Everyone who is or was in the team. Someone who came back is listed last, as they are now. */
+async function everyone({ db }: Scope): Promise<Teammate[]> {
+  const { members, formerMembers } = await db.team.findFirstOrThrow({
+    select: {
+      members: { select: { user: { select: { id: true, name: true, email: true } } } },
+      formerMembers: true,
+    },
+  })
+  return [
+    ...formerMembers.map(({ userId: id, name, email }) => ({ id, name: `${name} (left)`, email })),
+    ...members.map(({ user }) => user),
+  ]
+}
 
 /** Names people by id, from one query. */
-export async function peopleOf({ db }: Scope): Promise<(userId: string) => Teammate> {
-  const members = await db.member.findMany({
-    select: { user: { select: { id: true, name: true, email: true } } },
-  })
-  const people = new Map(members.map(({ user }) => [user.id, user]))
-  return (id) => people.get(id) ?? { id, ...FORMER_MEMBER }
+export async function peopleOf(scope: Scope): Promise<(userId: string) => Teammate> {
+  const people = new Map((await everyone(scope)).map((person) => [person.id, person]))
+  return (id) => people.get(id) ?? { id, ...UNKNOWN }
+}
+
+/** For looking back: a member, present or former. */
+export async function findPerson(scope: Scope, email: string): Promise<Teammate> {
+  const person = (await everyone(scope)).findLast((candidate) => candidate.email === email)
+  if (person) return person
+  throw new PaddockError(
+    'not_found',
+    `${email} has never been in this team. \`paddock member list\` shows who is.`,
+  )
 }
 
 export async function findMember({ db }: Scope, email: string): Promise<Member & { user: User }> {

@@ -1,19 +1,6 @@
 import type { Role, Team } from '@paddock/db/client'
-import { fromJson } from '@/platform/db/json'
 import type { Scope } from '@/platform/scope'
-
-/** An emergency stop, on a team, a node or an agent. */
-export interface Halt {
-  by: string
-  /** Only an admin may lift it. */
-  byAdmin: boolean
-  at: string
-  reason: string | null
-}
-
-export function haltOf({ halt }: Pick<Team, 'halt'>): Halt | null {
-  return fromJson<Halt | null>(halt)
-}
+import { type Halt, haltOf } from './halt'
 
 /** What no spec in the team can loosen. */
 export type TeamPolicy = Pick<Team, 'requireApproval' | 'restrictNetwork' | 'requireSandbox'>

@@ -10,7 +10,7 @@ type Renamed = 'teamId' | 'agentId' | 'userId' | 'at' | 'agentName' | 'providerN
 export interface CallView extends Omit<UsageRecord, Renamed> {
   at: string
   agent: string
-  /** An email. Empty for someone who has left the team. */
+  /** An email. */
   member: string
   provider: string
   turn: string

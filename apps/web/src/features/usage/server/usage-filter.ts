@@ -1,7 +1,7 @@
 import { PaddockError } from '@paddock/contracts/errors'
 import { emailSchema, nameSchema } from '@paddock/contracts/names'
 import { z } from 'zod'
-import { findMember } from '@/features/teams/server'
+import { findPerson } from '@/features/teams/server'
 import { type MemberScope, requirePermission } from '@/platform/authz/authorize'
 import { heldBy, oversees } from '@/platform/authz/grants'
 import { DAY_MS, dayOf } from './days'
@@ -43,7 +43,7 @@ export async function selectUsage(
 
   const { actor, db } = scope
   const agentName = filter.agent
-  const userId = filter.member && (await findMember(scope, filter.member)).userId
+  const userId = filter.member && (await findPerson(scope, filter.member)).id
   if (oversees(actor)) return { first, last, userId, agent: { agentName } }
 
   // By id, since an agent that is gone may have had the same name and another owner.
