@@ -1,3 +1,5 @@
+import { formatDollars as roundedDollars } from '@paddock/contracts/budget'
+
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
 
 export function formatCount(count: number): string {
@@ -10,9 +12,7 @@ export function plural(count: number, noun: string): string {
 
 /** Amounts below a dollar keep enough digits not to look like nothing. */
 export function formatDollars(amount: number): string {
-  if (amount > 0 && amount < 0.0001) return '<$0.0001'
-  const maximumFractionDigits = amount < 1 ? 4 : 2
-  return amount.toLocaleString('en', { style: 'currency', currency: 'USD', maximumFractionDigits })
+  return amount > 0 && amount < 0.0001 ? '<$0.0001' : roundedDollars(amount)
 }
 
 /** In the largest unit that fits, rounded down. */

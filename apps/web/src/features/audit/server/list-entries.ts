@@ -4,11 +4,11 @@ import { storableText } from '@paddock/contracts/storable'
 import type { Prisma } from '@paddock/db/client'
 import { z } from 'zod'
 import { findPerson } from '@/features/teams/server'
+import { DAY_MS } from '@/features/usage/server'
 import { fromJson } from '@/platform/db/json'
 import { type Page, type PageRequest, olderThan, toPage } from '@/platform/db/page'
 import type { Scope } from '@/platform/scope'
 
-const DAY_MS = 86_400_000
 const moment = z.union(
   [z.iso.date(), z.iso.datetime({ offset: true })],
   'Write 2026-01-31, or 2026-01-31T09:00:00Z.',

@@ -1,5 +1,6 @@
 import { formatDollars } from '@paddock/contracts/budget'
 import { type Teammate, adminsOf, describePerson, peopleOf } from '@/features/teams/server'
+import { dateText } from '@/features/usage/server'
 import type { Scope } from '@/platform/scope'
 import { type Standing, endOf } from './standing'
 
@@ -17,11 +18,10 @@ export interface CapWords {
 }
 
 export async function capWords(scope: Scope, { payer, period, cap }: Standing, at: Date): Promise<CapWords> {
-  const personOf = await peopleOf(scope)
   const size = `${period === 'day' ? 'daily' : 'monthly'} cap of ${formatDollars(cap)}`
-  const afresh = `It starts afresh on ${endOf(period, at).toISOString().slice(0, 10)} at 00:00 UTC.`
+  const afresh = `It starts afresh on ${dateText(endOf(period, at))} at 00:00 UTC.`
   if (payer.kind === 'agent') {
-    const owner = personOf(payer.ownerId)
+    const owner = (await peopleOf(scope))(payer.ownerId)
     const cure = `Its owner, ${describePerson(owner)}, can raise it under [budget] in the agent’s spec. ${afresh}`
     return { cap: `agent ${payer.name}’s ${size}`, cure, target: payer.name, people: [owner] }
   }
@@ -30,6 +30,6 @@ export async function capWords(scope: Scope, { payer, period, cap }: Standing, a
   const names = admins.slice(0, MAX_NAMED).map(describePerson).join(', ')
   const cure = `An admin can raise it with \`paddock budget set\` or on the Budgets page: ask ${names}. ${afresh}`
   if (payer.kind === 'team') return { cap: `the team’s ${size}`, cure, target: payer.name, people: admins }
-  const member = personOf(payer.id)
+  const member = (await peopleOf(scope))(payer.id)
   return { cap: `${member.name}’s personal ${size}`, cure, target: member.email, people: [member] }
 }

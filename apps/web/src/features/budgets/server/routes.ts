@@ -26,14 +26,6 @@ export const budgetRoutes: Route[] = [
       await limitedJson(c, LIMITS.requestBytes),
     )
     const capped = isCapped(turn)
-    const earlier = await scope.db.reservation.findUnique({ where: { id, turnId: turn.id } })
-    if (earlier)
-      return c.json({
-        reservationId: id,
-        maxOutputTokens: fromJson<Terms>(earlier.terms).limit,
-        capped,
-      } satisfies ReserveReply)
-
     const request = {
       id,
       model,
@@ -42,9 +34,10 @@ export const budgetRoutes: Route[] = [
       longCache: input.longCache,
       capped,
     }
-    return c.json({
-      ...(await reserveCall(scope, turn, request, c.req.raw.signal)),
-      capped,
-    } satisfies ReserveReply)
+    const earlier = await scope.db.reservation.findUnique({ where: { id, turnId: turn.id } })
+    const leave = earlier
+      ? { reservationId: id, maxOutputTokens: fromJson<Terms>(earlier.terms).limit }
+      : await reserveCall(scope, turn, request, c.req.raw.signal)
+    return c.json({ ...leave, capped } satisfies ReserveReply)
   }),
 ]

@@ -1,4 +1,4 @@
-export { DAY_MS, dayOf } from './days'
+export { DAY_MS, dateText, dayOf } from './days'
 export { type CallOrigin, type Charge, recordUsage } from './record-usage'
 export { usageRouter } from './router'
 export { usageRoutes } from './routes'
