@@ -1,4 +1,4 @@
-import { type ReactNode, useId } from 'react'
+import { type ReactNode, startTransition, useId, useOptimistic } from 'react'
 
 interface Props<Value extends string> {
   label: string
@@ -14,6 +14,13 @@ export function Segmented<Value extends string>({
   onChange,
 }: Props<Value>): ReactNode {
   const name = useId()
+  // A value that lives in the address arrives a moment after the click, and the radio must not jump back meanwhile.
+  const [shown, show] = useOptimistic(value)
+  const choose = (option: Value): void =>
+    startTransition(() => {
+      show(option)
+      onChange(option)
+    })
   return (
     <div
       role="radiogroup"
@@ -28,8 +35,8 @@ export function Segmented<Value extends string>({
           <input
             type="radio"
             name={name}
-            checked={option === value}
-            onChange={() => onChange(option)}
+            checked={option === shown}
+            onChange={() => choose(option)}
             className="absolute inset-0 size-full cursor-pointer opacity-0"
           />
           {options[option]}
