@@ -4,7 +4,9 @@ import { durationSchema } from './duration'
 import { hostRuleSchema } from './host-rules'
 import { toolchainNameSchema } from './lends'
 import { LIMITS, byteLength, formatBytes } from './limits'
+import { effortSchema, modelNameSchema } from './model'
 import { emailSchema, labelSchema, nameSchema } from './names'
+import { commandNameSchema, sandboxLimitsSchema } from './sandbox-limits'
 import { hasSoundReferences, isOneReference } from './secrets'
 
 const MAX_LIST = 1000
@@ -58,7 +60,11 @@ export const agentSpecSchema = z.strictObject({
     .optional(),
   model: z.strictObject({
     provider: nameSchema,
-    name: text.trim().min(1, 'Name a model.').max(200),
+    name: modelNameSchema,
+    /** Other models that whoever may talk to the agent can pick for a thread. */
+    choices: z.array(modelNameSchema).max(100).optional(),
+    /** Left out: the harness's and the model's own default. */
+    effort: effortSchema.optional(),
     max_output_tokens: z.int().positive().max(10_000_000).optional(),
     /** Lets the provider run its own tools (web search, fetch, remote MCP), which bypass `[network]`. */
     provider_tools: z.boolean().default(false),
@@ -104,6 +110,9 @@ export const agentSpecSchema = z.strictObject({
       write: z.array(pathSchema).max(100).default([]),
     })
     .prefault({}),
+  /** Left out: every system program. */
+  commands: z.strictObject({ allow: z.array(commandNameSchema).max(MAX_LIST).optional() }).optional(),
+  limits: sandboxLimitsSchema.optional(),
   network: z
     .strictObject({
       allow: z.array(hostRuleSchema).max(MAX_LIST).default([]),

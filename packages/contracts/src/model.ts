@@ -9,6 +9,18 @@ export const modelApiSchema = z.enum([
 ])
 export type ModelApi = z.infer<typeof modelApiSchema>
 
+export const EFFORTS = ['low', 'medium', 'high'] as const
+/** How hard a model thinks. These are the levels that every API has. */
+export const effortSchema = z.string().trim().toLowerCase().pipe(z.enum(EFFORTS))
+export type Effort = (typeof EFFORTS)[number]
+
+export const modelNameSchema = z
+  .string()
+  .trim()
+  .min(1, 'Name a model.')
+  .max(200)
+  .regex(/^[^\0]*$/, 'Remove the NUL character.')
+
 const count = z
   .int()
   .nonnegative()
