@@ -11,6 +11,8 @@ export const LIMITS = {
   specBytes: 256 * KB,
   instructionsBytes: 64 * KB,
   secretBytes: 32 * KB,
+  /** An outside harness's, which may hold an npm lock. */
+  manifestBytes: 1 * MB,
   modelCallBytes: 48 * MB,
   /** One API request, or one message on a WebSocket. A full message can grow sixfold as escaped JSON. */
   requestBytes: 16 * MB,

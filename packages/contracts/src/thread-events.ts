@@ -21,6 +21,8 @@ export const fileDiffSchema = z.object({
 })
 export type FileDiff = z.infer<typeof fileDiffSchema>
 
+const planStepSchema = z.object({ text: z.string(), status: z.enum(['pending', 'in_progress', 'completed']) })
+
 export const turnStatusSchema = z.enum(['completed', 'stopped', 'interrupted', 'failed'])
 export type TurnStatus = z.infer<typeof turnStatusSchema>
 
@@ -45,6 +47,8 @@ export const reportedEventSchema = z.discriminatedUnion('type', [
     output: z.string(),
     diffs: z.array(fileDiffSchema).optional(),
   }),
+  /** The whole plan as it now stands. */
+  z.object({ type: z.literal('plan'), steps: z.array(planStepSchema) }),
   attachmentSchema.extend({ type: z.literal('file') }),
   z.object({ type: z.literal('notice'), level: z.enum(['info', 'warning']), text: z.string() }),
   z.object({ type: z.literal('turn_end'), status: turnStatusSchema, reason: z.string().optional() }),

@@ -2,6 +2,7 @@ import type { ChildProcess, SpawnOptions } from 'node:child_process'
 import type { Socket } from 'node:net'
 import type { Readable, Writable } from 'node:stream'
 import type { Problem } from '@paddock/contracts/errors'
+import type { LimitSupport } from '@paddock/contracts/sandbox-limits'
 import type { Manifest, PluginEntry } from './define-plugin'
 
 /** A file or folder of the machine that the sandbox sees. */
@@ -25,6 +26,10 @@ export interface Program {
   env: Record<string, string>
   /** What the program itself is made of. Mounted read-only. */
   files?: string[]
+  /** Files to make for it, read-only, by their path inside the sandbox. */
+  texts?: Record<string, string>
+  /** System programs that it cannot run without. It gets them whatever the request's `commands` say. */
+  commands?: string[]
 }
 
 export interface SandboxRequest<DoorName extends string = string> {
@@ -33,6 +38,10 @@ export interface SandboxRequest<DoorName extends string = string> {
   mounts: Mount[]
   /** Folders that stay hidden even inside a mount, except for mounts that lie deeper still. */
   masks: string[]
+  /** The only programs of the system's to be there. Left out: all of them. */
+  commands?: string[]
+  /** Each holds where `Sandbox.limits` says that it does. */
+  limits?: { processes?: number; cpus?: number; memoryBytes?: number }
   doors: Record<DoorName, Door>
   program: (ports: Record<DoorName, number>) => Program
 }
@@ -45,6 +54,10 @@ export interface SandboxProcess {
   exited: Promise<number>
   /** The names of the live processes inside, other than the program and the back end's own. */
   otherProcesses: () => Promise<string[]>
+  /** Counts the processes that run now as parts of the program, which `otherProcesses` then leaves out. */
+  markOwn?: () => Promise<void>
+  /** For a back end that cannot put a mount at its target: where the program really finds this path. */
+  locate?: (path: string) => string
   /** Ends everything inside, however it detached itself, and waits for that. */
   kill: () => Promise<void>
 }
@@ -52,6 +65,8 @@ export interface SandboxProcess {
 export interface Sandbox {
   /** Really starts one. Null when that works. */
   check: () => Promise<Problem | null>
+  /** Which of a request's limits this machine can hold a sandbox to. Left out: none. */
+  limits?: () => Promise<LimitSupport[]>
   /** Resolves when the doors are open. A sandbox never outlives the process that started it. */
   start: <DoorName extends string>(request: SandboxRequest<DoorName>) => Promise<SandboxProcess>
 }

@@ -3,7 +3,7 @@ import type { AgentSpec } from '@paddock/contracts/agent-spec'
 import { ProblemError } from '@paddock/contracts/errors'
 import type { Lends } from '@paddock/contracts/lends'
 import type { DesiredSecret } from '@paddock/contracts/protocol/desired-state'
-import type { Mount } from '@paddock/plugin-kit/sandbox'
+import type { Mount, SandboxRequest } from '@paddock/plugin-kit/sandbox'
 import { listedLoopbackPorts } from '../egress/match-rules'
 import { lendCommand } from '../lending/lend-command'
 import type { Withheld } from '../lending/narrow-lends'
@@ -30,6 +30,8 @@ export interface AgentPlan {
   /** The real paths that `[files]` names. */
   namedPaths: string[]
   masks: string[]
+  commands?: SandboxRequest['commands']
+  limits?: SandboxRequest['limits']
   /** References to secrets are still as the spec wrote them. */
   env: Record<string, string>
   lentPorts: number[]

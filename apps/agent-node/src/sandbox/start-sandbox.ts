@@ -75,16 +75,18 @@ export async function startSandbox<D extends string>(
       { source: plan.support, target: SUPPORT_DIR, access: 'read' },
     ],
     masks: plan.masks,
+    commands: plan.commands,
+    limits: plan.limits,
     doors: {
       ...portDoors(plan, egress, Object.values(doors)),
       ...doors,
       [EGRESS_DOOR]: { accept: egress.accept },
     },
     program: (ports) => {
-      const { command, env, files = [] } = input.program(ports)
+      const { env, files = [], ...program } = input.program(ports)
       const nodeOptions = [FETCH_PROXY_OPTION, plan.env.NODE_OPTIONS, env.NODE_OPTIONS].filter(Boolean)
       return {
-        command,
+        ...program,
         env: { ...plan.env, ...proxyEnv(ports[EGRESS_DOOR]), ...env, NODE_OPTIONS: nodeOptions.join(' ') },
         files: [...ownNodeFiles(), ...files],
       }

@@ -8,6 +8,8 @@ export const CAPABILITIES = {
   endThread: 'end-thread',
   /** Asks for a reservation before it calls a provider of its own. */
   reserve: 'reserve',
+  /** Installs harnesses, reads `DesiredAgent.outside` and `subscription`, and uses a turn's own model and effort. */
+  harnesses: 'harnesses',
 } as const
 
 export type Capability = (typeof CAPABILITIES)[keyof typeof CAPABILITIES]

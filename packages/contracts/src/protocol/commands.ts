@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { effortSchema, modelNameSchema } from '../model'
 import { idSchema } from '../names'
 import { approvalOutcomeSchema, attachmentSchema, personSchema } from '../thread-events'
 import type { DesiredState } from './desired-state'
@@ -11,6 +12,9 @@ export const turnOriginSchema = z.object({
   text: z.string(),
   author: personSchema,
   attachments: z.array(attachmentSchema),
+  /** The thread's own, in place of the spec's. */
+  model: modelNameSchema.optional(),
+  effort: effortSchema.optional(),
   /** The server's signature, so that a node can give back a real message but cannot make one up. */
   proof: z.string(),
 })

@@ -1,8 +1,11 @@
 import { z } from 'zod'
 import { problemSchema } from '../errors'
+import { installStateSchema, needGrantSchema } from '../harness'
 import { lendsSchema } from '../lends'
 import type { ModelApi } from '../model'
 import { idSchema } from '../names'
+import type { OutsideHarness } from '../outside-harness'
+import { limitSupportSchema } from '../sandbox-limits'
 
 export interface DesiredAgent {
   id: string
@@ -23,6 +26,10 @@ export interface DesiredAgent {
   secrets?: DesiredSecret[]
   /** The paths of the lent folders that the agent's owner may use. Left out: all of them. */
   folders?: string[]
+  /** Set when the spec's harness is one that the team added. The node checks its signature again. */
+  outside?: OutsideHarness
+  /** The harness calls its maker with its own sign-in, and not through the model route. */
+  subscription?: boolean
 }
 
 export interface DesiredSecret {
@@ -52,6 +59,8 @@ export const agentConditionSchema = z.object({
   /** The agent's folder on the node, once it is known. */
   folder: z.string().nullable(),
   problem: problemSchema.nullable(),
+  /** On a subscription: whether the harness's last sign-in here succeeded, and stands. */
+  signedIn: z.boolean().optional(),
 })
 export type AgentCondition = z.infer<typeof agentConditionSchema>
 
@@ -59,6 +68,7 @@ export const sandboxStatusSchema = z.object({
   backend: z.string().max(100),
   /** Null when the sandbox works. */
   problem: problemSchema.nullable(),
+  limits: z.array(limitSupportSchema).max(20).optional(),
 })
 export type SandboxStatus = z.infer<typeof sandboxStatusSchema>
 
@@ -70,5 +80,8 @@ export const nodeReportSchema = z.object({
   lends: lendsSchema,
   /** Toolchains found on the machine, lent or not. */
   toolchainsFound: z.array(z.string().max(100)),
+  harnesses: z.array(installStateSchema).max(1000).optional(),
+  /** The needs of harnesses that the machine's owner has allowed, and those that wait for their answer. */
+  needs: z.object({ allowed: z.array(needGrantSchema), asked: z.array(needGrantSchema) }).optional(),
 })
 export type NodeReport = z.infer<typeof nodeReportSchema>

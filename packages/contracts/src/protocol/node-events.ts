@@ -52,6 +52,8 @@ export const nodeEventSchema = z.discriminatedUnion('kind', [
     reservationId: idSchema.optional(),
   }),
   z.object({ kind: z.literal('egress'), agentId: idSchema, entry: egressEntrySchema }),
+  /** The agent has paused itself. It stays so until a person lifts that. */
+  z.object({ kind: z.literal('pause'), agentId: idSchema, reason: z.string().max(500) }),
   z.object({ kind: z.literal('secret_use'), agentId: idSchema, use: secretUseSchema }),
 ])
 export type NodeEvent = z.infer<typeof nodeEventSchema>

@@ -11,13 +11,14 @@ async function liveName(procEntry: string): Promise<string | undefined> {
   return state === 'Z' || state === 'X' ? undefined : name
 }
 
-export async function listOtherProcesses(initPid: number): Promise<string[]> {
+/** Their names, by their ids inside the namespace. */
+export async function listOtherProcesses(initPid: number): Promise<Map<string, string>> {
   const proc = `/proc/${initPid}/root/proc`
   const entries = await readdir(proc).catch(() => [])
-  const names: string[] = []
+  const names = new Map<string, string>()
   for (const pid of entries.filter((entry) => /^\d+$/.test(entry) && !OWN_PIDS.has(entry))) {
     const name = await liveName(`${proc}/${pid}`)
-    if (name !== undefined) names.push(name)
+    if (name !== undefined) names.set(pid, name)
   }
   return names
 }

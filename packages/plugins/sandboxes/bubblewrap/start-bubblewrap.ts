@@ -70,6 +70,11 @@ function readInitPid(bwrap: ChildProcess): Promise<number | undefined> {
 function supervise(bwrap: ChildProcess): SandboxProcess {
   const initPid = readInitPid(bwrap)
   let running = true
+  let own = new Map<string, string>()
+  const listProcesses = async (): Promise<Map<string, string>> => {
+    const pid = await initPid
+    return running && pid ? listOtherProcesses(pid) : new Map()
+  }
   const exited = new Promise<number>((resolve) => {
     bwrap.once('exit', (code, signal) => resolve(code ?? 128 + constants.signals[signal ?? 'SIGKILL']))
   }).then(async (code) => {
@@ -84,10 +89,9 @@ function supervise(bwrap: ChildProcess): SandboxProcess {
     stdout: pipeAt(bwrap, 1).pipe(new PassThrough()),
     stderr: pipeAt(bwrap, 2).pipe(new PassThrough()),
     exited,
-    otherProcesses: async () => {
-      const pid = await initPid
-      return running && pid ? listOtherProcesses(pid) : []
-    },
+    otherProcesses: async () =>
+      [...(await listProcesses())].flatMap(([pid, name]) => (own.has(pid) ? [] : name)),
+    markOwn: async () => void (own = await listProcesses()),
     kill: async () => {
       bwrap.kill('SIGKILL')
       await exited
@@ -108,7 +112,11 @@ export async function startBubblewrap<DoorName extends string>(
   const files = [...runtimeFiles, ...(program.files ?? [])]
   const bwrap = await spawnBubblewrap(host, [
     ...layOut({ mounts, masks, files, home: program.env.HOME ?? '/' }),
-    { kind: 'file', target: START_SCRIPT, content: script },
+    ...Object.entries({ ...program.texts, [START_SCRIPT]: script }).map(([target, content]): Layer => ({
+      kind: 'file',
+      target,
+      content,
+    })),
   ])
 
   const sandbox = supervise(bwrap)
