@@ -47,9 +47,13 @@ export function findProblems({ node, platform, kernel, has, writable, freeBytes,
     )
 
   if (!has('git')) limiting.push('git is not on PATH, so agents cannot work with repositories. Install git.')
-  if (platform !== 'linux')
+  if (platform === 'darwin')
     limiting.push(
-      'The sandbox needs Linux or WSL 2, so no agent can run here. Add a Linux machine as a node.',
+      'The sandbox for macOS has never run on a Mac. Read docs/macos.md before you run an agent here.',
+    )
+  else if (platform !== 'linux')
+    limiting.push(
+      'The sandbox needs Linux, WSL 2 or macOS, so no agent can run here. Add a Linux machine as a node.',
     )
   // WSL 2's kernels spell it in lower case.
   if (kernel.endsWith('-Microsoft'))

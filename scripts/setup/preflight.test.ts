@@ -42,8 +42,12 @@ it('asks for no npm, room or write access once all is built', () => {
   expect(findProblems({ ...FRESH, ...done })).toEqual({ blocking: [], limiting: [] })
 })
 
-it('lets macOS run the server, and sends Windows to WSL 2', () => {
+it('warns macOS of its untried sandbox, lets other systems run the server, and sends Windows to WSL 2', () => {
   expect(findProblems({ ...FRESH, platform: 'darwin' })).toEqual({
+    blocking: [],
+    limiting: saying('never run on a Mac'),
+  })
+  expect(findProblems({ ...FRESH, platform: 'freebsd' })).toEqual({
     blocking: [],
     limiting: saying('needs Linux'),
   })
