@@ -48,7 +48,7 @@ export function notFound(path: string): PaddockError {
   return new PaddockError('not_found', `There is no "${path}" in the agent's folder.`)
 }
 
-function explain(error: unknown, path: string): unknown {
+export function explain(error: unknown, path: string): unknown {
   if (isPaddockError(error)) return error
   switch (systemCodeOf(error)) {
     case 'ENOENT':
@@ -90,9 +90,7 @@ async function descend(root: Root, target: string, path: string): Promise<Place 
     }
     for (let depth = 0; ; depth += 1) {
       const stats = await handle.stat({ bigint: true })
-      if (masks.some((mask) => mask?.dev === stats.dev && mask.ino === stats.ino)) {
-        throw new PaddockError('forbidden', `"${path}" is hidden from agents, and so from this view.`)
-      }
+      if (masks.some((mask) => mask?.dev === stats.dev && mask.ino === stats.ino)) throw hidden(path)
       const name = names[depth]
       const next =
         name === undefined || !stats.isDirectory() ? undefined : await holdIfThere(through(handle, name))
@@ -130,24 +128,38 @@ async function holdIfThere(path: string): Promise<FileHandle | undefined> {
   }
 }
 
+export function checkSpelling(path: string): void {
+  if (path.includes('\0') || Buffer.byteLength(path) > MAX_PATH_BYTES) {
+    throw new PaddockError('invalid', `A path holds no NUL character and at most ${MAX_PATH_BYTES} bytes.`)
+  }
+}
+
+export function leadsOut(path: string): PaddockError {
+  return new PaddockError('forbidden', `"${path}" leads out of the agent's folder. Use a path inside it.`)
+}
+
+export function hidden(path: string): PaddockError {
+  return new PaddockError('forbidden', `"${path}" is hidden from agents, and so from this view.`)
+}
+
 /** Walks to `path`, following only links that stay inside the folder, and lends the place to `work`. */
 export async function walkPath<Result>(
   root: Root,
   path: string,
   work: (place: Place) => Promise<Result>,
 ): Promise<Result> {
-  if (path.includes('\0') || Buffer.byteLength(path) > MAX_PATH_BYTES) {
-    throw new PaddockError('invalid', `A path holds no NUL character and at most ${MAX_PATH_BYTES} bytes.`)
+  if (process.platform !== 'linux') {
+    // By path alone, an agent could swap a folder for a link in time to have the node list or write elsewhere.
+    throw new PaddockError(
+      'conflict',
+      "Only a Linux node can list or save files in an agent's folder safely. Ask the agent, or attach the file to a message.",
+    )
   }
+  checkSpelling(path)
   try {
     let found: Place | string = resolve(join(root.folder, path))
     for (let links = 0; typeof found === 'string'; links += 1) {
-      if (!isInside(root.folder, found)) {
-        throw new PaddockError(
-          'forbidden',
-          `"${path}" leads out of the agent's folder. Use a path inside it.`,
-        )
-      }
+      if (!isInside(root.folder, found)) throw leadsOut(path)
       if (links > MAX_LINKS) throw new PaddockError('conflict', `"${path}" is a loop of links.`)
       found = await descend(root, found, path)
     }
