@@ -58,6 +58,8 @@ export interface SandboxProcess {
   markOwn?: () => Promise<void>
   /** For a back end that cannot put a mount at its target: where the program really finds this path. */
   locate?: (path: string) => string
+  /** For a back end that cannot give it a /tmp of its own: the private folder that its `TMPDIR` names. */
+  tempFolder?: string
   /** Ends everything inside, however it detached itself, and waits for that. */
   kill: () => Promise<void>
 }
@@ -67,6 +69,11 @@ export interface Sandbox {
   check: () => Promise<Problem | null>
   /** Which of a request's limits this machine can hold a sandbox to. Left out: none. */
   limits?: () => Promise<LimitSupport[]>
+  /**
+   * Set when a sandbox has no loopback of its own, and says what it reaches of the machine's: its doors
+   * alone, or all. A door then cannot have a port that the machine uses.
+   */
+  sharedLoopback?: 'doors' | 'all'
   /** Resolves when the doors are open. A sandbox never outlives the process that started it. */
   start: <DoorName extends string>(request: SandboxRequest<DoorName>) => Promise<SandboxProcess>
 }
@@ -80,6 +87,8 @@ export interface SandboxHost {
   ) => ChildProcess
   /** The Node.js binary that runs the node. */
   runtime: string
+  /** The folder that holds Paddock's own bundles. */
+  bundles?: string
 }
 
 export interface SandboxManifest extends Manifest {

@@ -13,6 +13,8 @@ const EGRESS_DOOR = 'paddock:egress'
 const FIRST_UNPRIVILEGED_PORT = 1024
 /** Loopback is the sandbox's own, so that an agent can reach the servers that it starts. */
 const NO_PROXY = 'localhost,127.0.0.1,::1,0.0.0.0'
+/** Where loopback is the machine's and only doors are open on it, `localhost` is reached through the proxy. */
+const DOORS_ONLY_NO_PROXY = '127.0.0.1'
 
 /** Only ever for a folder whose parent no sandbox can write, so that no planted link is on the way. */
 async function makeFolder(path: string): Promise<string> {
@@ -33,15 +35,16 @@ function portDoors(plan: AgentPlan, egress: Egress, taken: Door[]): Record<strin
 }
 
 /** Both cases, because curl reads only `http_proxy` and some programs only the capitals. */
-function proxyEnv(port: number): Record<string, string> {
+function proxyEnv(port: number, { sharedLoopback }: Sandbox): Record<string, string> {
   const url = `http://127.0.0.1:${port}`
+  const direct = sharedLoopback === 'doors' ? DOORS_ONLY_NO_PROXY : NO_PROXY
   return {
     http_proxy: url,
     HTTP_PROXY: url,
     https_proxy: url,
     HTTPS_PROXY: url,
-    no_proxy: NO_PROXY,
-    NO_PROXY,
+    no_proxy: direct,
+    NO_PROXY: direct,
     NODE_USE_ENV_PROXY: '1',
   }
 }
@@ -78,7 +81,8 @@ export async function startSandbox<D extends string>(
     commands: plan.commands,
     limits: plan.limits,
     doors: {
-      ...portDoors(plan, egress, Object.values(doors)),
+      // On the machine's own loopback, a lent port is taken by the very server that it leads to.
+      ...(!sandbox.sharedLoopback && portDoors(plan, egress, Object.values(doors))),
       ...doors,
       [EGRESS_DOOR]: { accept: egress.accept },
     },
@@ -87,7 +91,12 @@ export async function startSandbox<D extends string>(
       const nodeOptions = [FETCH_PROXY_OPTION, plan.env.NODE_OPTIONS, env.NODE_OPTIONS].filter(Boolean)
       return {
         ...program,
-        env: { ...plan.env, ...proxyEnv(ports[EGRESS_DOOR]), ...env, NODE_OPTIONS: nodeOptions.join(' ') },
+        env: {
+          ...plan.env,
+          ...proxyEnv(ports[EGRESS_DOOR], sandbox),
+          ...env,
+          NODE_OPTIONS: nodeOptions.join(' '),
+        },
         files: [...ownNodeFiles(), ...files],
       }
     },

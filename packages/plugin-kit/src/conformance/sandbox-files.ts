@@ -1,10 +1,11 @@
+import { once } from 'node:events'
 import { readFileSync, readdirSync, symlinkSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { type SandboxRig, makeTree } from './sandbox-rig'
 
-export function describeSandboxFiles({ run }: SandboxRig): void {
+export function describeSandboxFiles({ run, start }: SandboxRig): void {
   describe('files', () => {
     it('sees what is mounted and nothing beside it', async () => {
       const root = makeTree({ 'shown/a': 'A', 'beside/b': 'B' })
@@ -34,9 +35,16 @@ export function describeSandboxFiles({ run }: SandboxRig): void {
       expect(readdirSync(join(root, 'locked'))).toEqual(['open'])
     })
 
-    it('has a /tmp of its own each time', async () => {
-      expect((await run('echo kept > /tmp/left-over; cat /tmp/left-over')).stdout).toBe('kept\n')
-      expect((await run('cat /tmp/left-over')).code).toBe(1)
+    it('has a temporary folder of its own each time', async () => {
+      const first = await start('cd "${TMPDIR:-/tmp}" && echo kept > left-over && cat left-over; read')
+      expect(String(await once(first.stdout, 'data'))).toBe('kept\n')
+      const look = async (): Promise<unknown> =>
+        run('cat "${TMPDIR:-/tmp}/left-over" || cat "$FIRST/left-over"', {
+          env: { FIRST: first.tempFolder ?? '/tmp' },
+        })
+      expect(await look()).toMatchObject({ code: 1, stdout: '' })
+      await first.kill()
+      expect(await look()).toMatchObject({ code: 1, stdout: '' })
     })
 
     it.each(['read', 'write'] as const)(
@@ -44,7 +52,7 @@ export function describeSandboxFiles({ run }: SandboxRig): void {
       async (access) => {
         const root = makeTree({ 'state/key': 'secret', 'state/own/a': 'A' })
         const { stdout } = await run(
-          'ls state /again/state; cat state/own/a state/key; touch state/new && echo wrote',
+          'ls /again/state >/dev/null && ls state; echo again: $(ls /again/state); cat state/own/a state/key; touch state/new && echo wrote',
           {
             workdir: root,
             mounts: [
@@ -55,7 +63,9 @@ export function describeSandboxFiles({ run }: SandboxRig): void {
             masks: [join(root, 'state')],
           },
         )
-        expect(stdout).toBe('/again/state:\n\nstate:\nown\nA')
+        // With no mounts, /again is only another name for the same place.
+        const again = (await start('true')).locate ? 'again: own' : 'again:'
+        expect(stdout).toBe(`own\n${again}\nA`)
       },
     )
 
@@ -90,7 +100,8 @@ export function describeSandboxFiles({ run }: SandboxRig): void {
         { source: join(root, 'home'), target: '/home/agent', access: 'write' as const },
         { source: join(root, 'data'), target: '/home/agent/code/app', access: 'write' as const },
       ]
-      await expect(run('true', { mounts })).rejects.toThrow('link')
+      const cause = (await start('true')).locate ? 'has no mounts' : 'link'
+      await expect(run('true', { mounts })).rejects.toThrow(cause)
       expect(readdirSync(join(root, 'outside'))).toEqual(['x'])
     })
 

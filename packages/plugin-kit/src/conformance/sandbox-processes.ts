@@ -9,12 +9,12 @@ const PATIENCE = { timeout: 20_000 }
 const PARENT = `
 import { spawn } from 'node:child_process'
 const { default: plugin } = await import(process.env.PLUGIN)
-await plugin.create({ spawn, runtime: process.execPath }).start({
+await plugin.create({ spawn, runtime: process.execPath, bundles: process.env.BUNDLES }).start({
   workdir: '/', mounts: [], masks: [], doors: { door: { accept() {} } },
   program: () => ({ command: ['bash', '-c', process.env.SCRIPT], env: process.env }),
 })`
 
-export function describeSandboxProcesses({ run, start, pluginFile }: SandboxRig): void {
+export function describeSandboxProcesses({ run, start, pluginFile, bundles }: SandboxRig): void {
   describe('processes', () => {
     it("reports the program's exit code or signal, and keeps output that is read late", async () => {
       const running = await start('cat; echo err >&2; exit 7')
@@ -26,10 +26,11 @@ export function describeSandboxProcesses({ run, start, pluginFile }: SandboxRig)
 
     it('passes the environment exactly, and none of its own', async () => {
       const env = { ODD: `a'b"c $(id) \`id\` \\\n é`, EMPTY: '', UID: '7', OPTIND: 'x' }
-      const { stdout } = await run('cat /proc/$$/environ; true', { env, doors: {} })
+      const running = await start('cat /proc/$$/environ; true', { env, doors: {} })
+      const stdout = await text(running.stdout)
       const seen = stdout.split('\0').filter((pair) => !/^(?:PATH=|PWD=|SHLVL=|_=|$)/.test(pair))
       expect(seen.toSorted()).toEqual(
-        Object.entries(env)
+        Object.entries({ ...env, ...(running.tempFolder && { TMPDIR: running.tempFolder }) })
           .map((pair) => pair.join('='))
           .toSorted(),
       )
@@ -68,6 +69,7 @@ export function describeSandboxProcesses({ run, start, pluginFile }: SandboxRig)
           NODE_ENV: 'test',
           PATH: process.env.PATH,
           PLUGIN: pluginFile(),
+          BUNDLES: bundles?.(),
           SCRIPT: `${script} wait`,
         },
         stdio: 'inherit',
@@ -88,14 +90,6 @@ export function describeSandboxProcesses({ run, start, pluginFile }: SandboxRig)
       await expect.poll(running.otherProcesses, PATIENCE).toEqual(['sleep'])
       await running.kill()
       expect(await running.otherProcesses()).toEqual([])
-    })
-
-    it('hands the program three descriptors and no capability', async () => {
-      const { stdout } = await run('ls /proc/$$/fd; grep -E "CapEff|NoNewPrivs" /proc/self/status; true', {
-        mounts: [{ source: '/usr', target: '/again', access: 'read' }],
-        doors: { DOOR: { accept: (socket) => socket.end() } },
-      })
-      expect(stdout).toBe('0\n1\n2\nCapEff:\t0000000000000000\nNoNewPrivs:\t1\n')
     })
   })
 }

@@ -21,21 +21,32 @@ export type ScriptRequest = Partial<Omit<SandboxRequest, 'program'> & Omit<Progr
 export interface SandboxRig {
   /** A JavaScript file that plain Node can import, whose default export is the plugin. */
   pluginFile: () => string
+  /** The folder that the plugin gets as its host's `bundles`. */
+  bundles?: () => string
   sandbox: () => Promise<Sandbox>
   /** Starts a shell script. Each door's port is in the variable of the door's name. */
   start: (script: string, request?: ScriptRequest) => Promise<SandboxProcess>
   run: (script: string, request?: ScriptRequest) => Promise<{ code: number; stdout: string; stderr: string }>
 }
 
-export function createSandboxRig(pluginFile: () => string): SandboxRig {
+export function createSandboxRig(pluginFile: () => string, bundles?: () => string): SandboxRig {
   const sandbox: SandboxRig['sandbox'] = async () => {
     const loaded = (await import(pluginFile())) as { default: Plugin<SandboxHost, Sandbox> }
-    return loaded.default.create({ spawn: spawn as SandboxHost['spawn'], runtime: process.execPath })
+    return loaded.default.create({
+      spawn: spawn as SandboxHost['spawn'],
+      runtime: process.execPath,
+      bundles: bundles?.(),
+    })
   }
   const start: SandboxRig['start'] = async (script, { env, files, ...request } = {}) => {
     const program = (ports: Record<string, number>): Program => {
       const variables = Object.fromEntries(Object.entries(ports).map(([name, port]) => [name, String(port)]))
-      return { command: ['bash', '-c', script], env: { PATH: '/usr/bin:/bin', ...variables, ...env }, files }
+      // With a socket for its input, bash would read the user's .bashrc if that were in sight.
+      return {
+        command: ['bash', '--norc', '-c', script],
+        env: { PATH: '/usr/bin:/bin', ...variables, ...env },
+        files,
+      }
     }
     const backEnd = await sandbox()
     const running = await backEnd.start({
@@ -58,7 +69,7 @@ export function createSandboxRig(pluginFile: () => string): SandboxRig {
     ])
     return { code, stdout, stderr }
   }
-  return { pluginFile, sandbox, start, run }
+  return { pluginFile, bundles, sandbox, start, run }
 }
 
 /** A folder holding these files, removed when the test ends. */

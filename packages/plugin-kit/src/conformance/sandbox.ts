@@ -23,6 +23,14 @@ export function describeSandbox(rig: SandboxRig): void {
   describeSandboxFiles(rig)
   describeSandboxProcesses(rig)
 
+  it('hands the program three descriptors and no capability', async () => {
+    const { stdout } = await run('ls /proc/$$/fd; grep -E "CapEff|NoNewPrivs" /proc/self/status; true', {
+      mounts: [{ source: '/usr', target: '/again', access: 'read' }],
+      doors: { DOOR: { accept: (socket) => socket.end() } },
+    })
+    expect(stdout).toBe('0\n1\n2\nCapEff:\t0000000000000000\nNoNewPrivs:\t1\n')
+  })
+
   describe('network', () => {
     it("reaches no server on the machine's loopback address, and has no route", async () => {
       const server = createServer((socket) => socket.end('reached')).listen(0, '127.0.0.1')
