@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { dirname, join, relative, resolve } from 'node:path'
 import type { Mount } from '@paddock/plugin-kit/sandbox'
+import { commandView } from './command-view'
 import { mountRefused } from './diagnose'
 import { type Layer, PROGRAM_FOLDERS, systemView } from './system-view'
 
@@ -57,12 +58,21 @@ function inOrder(layers: Layer[]): Layer[] {
 }
 
 /** The sandbox's whole file system, in the order in which it is put together. */
-export function layOut(view: { mounts: Mount[]; masks: string[]; files: string[]; home: string }): Layer[] {
+export function layOut(view: {
+  mounts: Mount[]
+  masks: string[]
+  files: string[]
+  home: string
+  commands?: string[]
+}): Layer[] {
   const masks = view.masks.filter((mask) => existsSync(mask)).map((mask) => realpathSync(mask))
   const mounts = view.mounts.map(({ source, target = source, access }): MountLayer => {
     return { kind: 'mount', source: resolve(source), target: resolve(target), access }
   })
-  const system = systemView(view.home).filter(
+  const listed = view.commands
+    ? commandView([...view.commands, ...view.files.map((file) => resolve(file))])
+    : []
+  const system = [...systemView(view.home), ...listed].filter(
     (layer) => !mounts.some((mount) => contains(mount.target, layer.target)),
   )
   const visible = [...system, ...fileLayers(view.files, masks), ...mounts]

@@ -1,11 +1,16 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { closeSync, openSync, readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { describeSandbox } from '@paddock/plugin-kit/conformance/sandbox'
+import { describeSandboxCommands } from '@paddock/plugin-kit/conformance/sandbox-commands'
+import { describeSandboxLimits } from '@paddock/plugin-kit/conformance/sandbox-limits'
+import { describeSandboxProgram } from '@paddock/plugin-kit/conformance/sandbox-program'
 import { makeTree } from '@paddock/plugin-kit/conformance/sandbox-rig'
 import { describe, expect, it } from 'vitest'
 import { missing } from '../../../../e2e/support/programs'
+import { processRlimit } from './limits/process-rlimit'
 import plugin from './node'
+import { startBubblewrap } from './start-bubblewrap'
 import { bundledRig } from './test-support/bundled-rig'
 
 const doors = { DOOR: { accept: (socket) => socket.end('open') } }
@@ -17,9 +22,31 @@ it('says that bubblewrap is missing when it is not on PATH', async () => {
   expect(problem?.code).toBe('sandbox_missing')
 })
 
-describe.skipIf(missing('bwrap', 'perl'))('bubblewrap', () => {
+describe.skipIf(missing('bwrap', 'perl', 'git', 'shasum'))('bubblewrap', () => {
   const rig = bundledRig()
   describeSandbox(rig)
+  describeSandboxProgram(rig)
+  describeSandboxCommands(rig)
+  describeSandboxLimits(rig)
+
+  it('shows a listed program under its listed name alone', async () => {
+    const { stdout } = await rig.run('ls /usr/bin/ /bin/ /usr/sbin/ /usr/local/bin/', {
+      commands: ['ls', 'awk'],
+    })
+    const names = new Set(stdout.match(/^[^/\n]+$/gm))
+    names.delete(basename(process.execPath))
+    expect([...names].toSorted()).toEqual(['awk', 'bash', 'env', 'ls', 'sh'])
+  })
+
+  it.runIf(process.getuid!() === 0)('finds that prlimit does not bind root', async () => {
+    const host = { spawn, runtime: process.execPath }
+    const probe = processRlimit(host).probe('processes', (script, hold) => {
+      const program = () => ({ command: ['/bin/sh', '-c', script], env: {} })
+      const request = { workdir: '/', mounts: [], masks: [], doors: {}, program }
+      return startBubblewrap(host, [], request, { holds: [hold], warnings: [] })
+    })
+    await expect(probe).rejects.toThrow('does not bind root')
+  })
 
   it("can write none of the kernel's settings", async () => {
     const { stdout } = await rig.run(

@@ -1,3 +1,4 @@
+import { readFileSync, readdirSync } from 'node:fs'
 import { readFile, readdir } from 'node:fs/promises'
 import { setTimeout as delay } from 'node:timers/promises'
 
@@ -9,6 +10,29 @@ async function liveName(procEntry: string): Promise<string | undefined> {
   const stat = await readFile(`${procEntry}/stat`, 'utf8').catch(() => '')
   const [, name, state] = /^\d+ \((.*)\) (\w) /s.exec(stat) ?? []
   return state === 'Z' || state === 'X' ? undefined : name
+}
+
+/** A field of /proc/PID/stat after the name, numbered as in proc(5). */
+function statField(pid: number, field: number): string | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8')
+    return stat.slice(stat.lastIndexOf(')') + 2).split(' ')[field - 3]
+  } catch {
+    return undefined
+  }
+}
+
+export function startTimeOf(pid: number): string | undefined {
+  return statField(pid, 22)
+}
+
+/** The only child of a process, which nearly always has the next pid. */
+export function findChild(parent: number): number {
+  const isChild = (pid: number): boolean => statField(pid, 4) === String(parent)
+  if (isChild(parent + 1)) return parent + 1
+  const child = readdirSync('/proc').map(Number).filter(Boolean).findLast(isChild)
+  if (child === undefined) throw new Error('It was killed as it started.')
+  return child
 }
 
 /** Their names, by their ids inside the namespace. */

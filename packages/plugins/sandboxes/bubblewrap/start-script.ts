@@ -2,7 +2,7 @@ import { PaddockError } from '@paddock/contracts/errors'
 import type { Program } from '@paddock/plugin-kit/sandbox'
 
 /** The descriptors that bubblewrap starts with, after the standard three. */
-export const FD = { ipc: 3, ready: 4, args: 5, info: 6, firstInput: 7 } as const
+export const FD = { ipc: 3, ready: 4, args: 5, firstInput: 6 } as const
 
 export const START_SCRIPT = '/.paddock-start'
 
@@ -46,8 +46,9 @@ export function writeStartScript(input: {
     'set -e',
     ...(input.ports.length > 0 ? [`${opener.map(quote).join(' ')} </dev/null >&2`] : []),
     `cd ${quote(input.workdir)}`,
-    // Fails if the node died before --die-with-parent took hold.
+    // These fail if the node died before --die-with-parent took hold.
     `echo >&${FD.ready}`,
+    `read _ <&${FD.ready}`,
     `exec ${FD.ipc}>&- ${FD.ready}>&-`,
     'unset PATH OLDPWD NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE',
     ...exported.map((assignment) => `export ${quote(assignment)}`),

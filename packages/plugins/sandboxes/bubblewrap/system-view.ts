@@ -2,7 +2,8 @@ import { lstatSync, readdirSync, readlinkSync } from 'node:fs'
 
 /** One thing to put at `target` in the sandbox's file system. */
 export type Layer = { target: string } & (
-  | { kind: 'system' | 'tmpfs' | 'mask' | 'proc' | 'dev' }
+  | { kind: 'system'; source?: string }
+  | { kind: 'tmpfs' | 'mask' | 'proc' | 'dev' }
   | { kind: 'mount'; source: string; access: 'read' | 'write' }
   | { kind: 'link'; to: string }
   | { kind: 'file'; content: string }

@@ -29,7 +29,7 @@ function holdSource(source: string): number {
 function layerWords(layer: Layer, pass: (input: number | string) => string): string[] {
   switch (layer.kind) {
     case 'system':
-      return ['--ro-bind-try', layer.target, layer.target]
+      return ['--ro-bind-try', layer.source ?? layer.target, layer.target]
     case 'mount':
       return [
         layer.access === 'write' ? '--bind-fd' : '--ro-bind-fd',
