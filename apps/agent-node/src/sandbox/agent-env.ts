@@ -2,9 +2,11 @@ import type { Toolchain } from '../lending/toolchains'
 import type { GitSetting } from './git-remotes'
 import { CACHE_DIR, SANDBOX_HOME, SUPPORT_DIR } from './places'
 
-const SYSTEM_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin']
+export const SYSTEM_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin']
 /** Where `npm install -g`, `pip install --user`, `cargo install` and `go install` put programs. */
 const INSTALLED_PATH = [`${SANDBOX_HOME}/.local/bin`, `${CACHE_DIR}/cargo/bin`, `${CACHE_DIR}/go/bin`]
+/** These start the Node.js that runs Paddock, for a machine that has no other. */
+export const OWN_LAUNCHERS = ['node', 'npm', 'npx']
 
 function gitEnv(
   { name, email }: { name: string; email: string },
@@ -34,10 +36,17 @@ export function agentEnv(
   toolchains: Toolchain[],
   gitIdentity: { name: string; email: string },
   gitSettings: GitSetting[] = [],
+  commands?: string[],
 ): Record<string, string> {
   const lentPath = toolchains.flatMap((toolchain) => toolchain.path)
+  const hasLaunchers = commands?.some((name) => OWN_LAUNCHERS.includes(name)) ?? true
   return {
-    PATH: [...lentPath, ...SYSTEM_PATH, ...INSTALLED_PATH, `${SUPPORT_DIR}/bin`].join(':'),
+    PATH: [
+      ...lentPath,
+      ...SYSTEM_PATH,
+      ...INSTALLED_PATH,
+      ...(hasLaunchers ? [`${SUPPORT_DIR}/bin`] : []),
+    ].join(':'),
     HOME: SANDBOX_HOME,
     USER: 'agent',
     LOGNAME: 'agent',

@@ -3,6 +3,7 @@ import type { AgentSpec } from '@paddock/contracts/agent-spec'
 import { ProblemError } from '@paddock/contracts/errors'
 import type { Lends } from '@paddock/contracts/lends'
 import type { DesiredSecret } from '@paddock/contracts/protocol/desired-state'
+import { sizeBytes } from '@paddock/contracts/sandbox-limits'
 import type { Mount, SandboxRequest } from '@paddock/plugin-kit/sandbox'
 import { listedLoopbackPorts } from '../egress/match-rules'
 import { lendCommand } from '../lending/lend-command'
@@ -14,6 +15,7 @@ import { boundHosts } from '../secrets/bindings'
 import { agentEnv } from './agent-env'
 import { findGitDir } from './find-git-dir'
 import { type GitSetting, remoteSettings } from './git-remotes'
+import { requireCommands, toolchainsFor } from './grant-commands'
 import { type Lender, grantPath } from './grant-path'
 
 /** What an agent's sandboxes see. Plain JSON: a sandbox is current for as long as its plan stays equal. */
@@ -93,6 +95,10 @@ async function grantFiles(spec: AgentSpec, lender: Lender): Promise<Mount[]> {
   return mounts
 }
 
+function planLimits({ memory, ...counts }: NonNullable<AgentSpec['limits']>): AgentPlan['limits'] {
+  return memory === undefined ? counts : { ...counts, memoryBytes: sizeBytes(memory) }
+}
+
 /** Holds a spec against what the node lends. Throws a `ProblemError` that says what to lend. Writes nothing. */
 export async function planAgent(input: {
   agentId: string
@@ -121,7 +127,10 @@ export async function planAgent(input: {
   const needsGitDir = gitDir !== undefined && !files.some(({ source }) => isInside(source, gitDir))
   const role = "The git directory of the agent's worktree"
   const repository = needsGitDir ? await grantPath(gitDir, folder.access, role, lender) : []
-  const toolchains = await grantToolchains(spec.run.toolchains, lends)
+  const commands = spec.commands?.allow && [...new Set(spec.commands.allow)].toSorted()
+  const granted = await grantToolchains(spec.run.toolchains, lends)
+  const toolchains = commands && !spec.run.toolchains ? toolchainsFor(commands, granted) : granted
+  if (commands) requireCommands(commands, toolchains)
   const { worktrees = false } = spec.git
   const gitSettings = [...remoteSettings(spec, secrets), ...(worktrees ? WORKTREE_SETTINGS : [])]
 
@@ -140,7 +149,9 @@ export async function planAgent(input: {
       ...toolchains.flatMap(({ mounts }) => mounts),
     ]),
     masks: [home, ...toolchains.flatMap(({ masks }) => masks)],
-    env: { ...agentEnv(toolchains, input.gitIdentity, gitSettings), ...spec.env },
+    ...(commands && { commands }),
+    ...(spec.limits && { limits: planLimits(spec.limits) }),
+    env: { ...agentEnv(toolchains, input.gitIdentity, gitSettings, commands), ...spec.env },
     lentPorts: lends.ports.toSorted((a, b) => a - b),
     listedPorts: listedLoopbackPorts([...spec.network.allow, ...boundHosts(spec, secrets)]),
     toolchains: toolchains.map(({ name }) => name),

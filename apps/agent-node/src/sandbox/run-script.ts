@@ -63,7 +63,13 @@ export async function runScript(sandbox: Sandbox, input: Script): Promise<Outcom
   try {
     signal.throwIfAborted()
     const running = await startSandbox(sandbox, {
-      plan: { ...plan, env: keyring?.env ?? plan.env, listedPorts: listedLoopbackPorts(allow) },
+      // The list of commands is for the agent. These scripts are the node's.
+      plan: {
+        ...plan,
+        commands: undefined,
+        env: keyring?.env ?? plan.env,
+        listedPorts: listedLoopbackPorts(allow),
+      },
       thread,
       egress,
       doors: {},
