@@ -13,7 +13,9 @@ import { join } from 'node:path'
 import { LIMITS } from '@paddock/contracts/limits'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import { ask, ofType, send } from '../support/api'
-import { serve } from '../support/model'
+import { enrolBareNode } from '../support/bare-node'
+import { MODEL_NAME, serve } from '../support/model'
+import { databaseUrlOf, sql } from '../support/services'
 import { type Stack, cannotRunStack, startStack } from '../support/stack'
 import { waitFor } from '../support/wait'
 
@@ -140,6 +142,29 @@ describe.skipIf(cannotRunStack())('the sandbox, lending and files', () => {
     expect(log.find(({ verdict }) => verdict === 'allowed')!.bytesIn).toBeGreaterThan(0)
   })
 
+  it('pauses an agent after a burst of refused connections, until its owner resumes it', async () => {
+    await stack.addAgent('scanner', { tools: AUTO, network: { other: 'deny' } })
+    const scan = `$ curl -s 'http://host-[1-60].invalid/' >/dev/null; sleep 600`
+    const why = /set an emergency stop.*\(it was refused 50 different hosts or ports within a minute\)/
+    expect(await ask(stack.api, 'scanner', scan)).toMatchObject({
+      status: 'stopped',
+      reason: expect.stringMatching(why),
+    })
+    expect((await stack.api.agents.get.query({ name: 'scanner' })).problem).toEqual({
+      code: 'emergency_stop',
+      cause: expect.stringMatching(why),
+      cure: 'Its owner or an admin can lift it:',
+      command: 'paddock agent resume scanner',
+    })
+
+    await stack.api.halts.lift.mutate({ target: { kind: 'agent', name: 'scanner' } })
+    await reaches('scanner', 'ready')
+    const { output } = await ask(stack.api, 'scanner', '$ curl -s http://one-more.invalid/')
+    expect(output).toContain("not among the agent's allowed hosts")
+    const { items } = await stack.api.audit.list.query({})
+    expect(items.filter(({ action }) => action === 'agent.halt')).toMatchObject([{ target: 'scanner' }])
+  })
+
   it('lists, uploads and downloads files, and overwrites only when told to', async () => {
     const url = `/api/files?${new URLSearchParams({ agent: 'worker', path: 'new folder/données.bin' })}`
     const bytes = Buffer.alloc(5_000_000, 'paddock\0')
@@ -170,6 +195,30 @@ describe.skipIf(cannotRunStack())('the sandbox, lending and files', () => {
       readdirSync(descriptors).some((fd) => readlinkSync(join(descriptors, fd)).endsWith('unread.bin'))
     await waitFor('the file to be closed', () => !isOpen(), 20_000)
     expect(stack.server.process.output()).not.toContain('ERR_INVALID_STATE')
+  })
+
+  it('takes no pause that is old, was lifted since, or is about another node’s agent', async () => {
+    const link = await (await enrolBareNode(stack.url, stack.api, 'replayer')).link()
+    onTestFinished(link.close)
+    const spec = { name: 'replayed', node: 'replayer', model: { provider: 'model', name: MODEL_NAME } }
+    await stack.api.agents.save.mutate({ from: { spec } })
+    let n = 0
+    async function isPausedBy(name: string, at: number) {
+      const [{ id }] = await sql(databaseUrlOf(stack.server), 'SELECT id FROM "Agent" WHERE name = $1', [
+        name,
+      ])
+      const event = { kind: 'pause', agentId: id, reason: 'a test' }
+      const entries = [{ n: (n += 1), at: new Date(at).toISOString(), event }]
+      await link.client.events.mutate({ stream: link.stream, entries })
+      return (await stack.api.agents.get.query({ name })).problem?.code === 'emergency_stop'
+    }
+    const recently = Date.now() - 1000
+    expect(await isPausedBy('worker', recently)).toBe(false)
+    expect(await isPausedBy('replayed', recently - 3_600_000)).toBe(false)
+    expect(await isPausedBy('replayed', recently)).toBe(true)
+    await stack.api.halts.lift.mutate({ target: { kind: 'agent', name: 'replayed' } })
+    expect(await isPausedBy('replayed', recently)).toBe(false)
+    expect(await isPausedBy('replayed', Date.now() + 1000)).toBe(true)
   })
 
   it('stays online whatever one agent’s fault has to quote', async () => {

@@ -1,2 +1,3 @@
 export { haltNodesOf } from './halt-nodes'
+export { pauseAgent } from './pause-agent'
 export { haltsRouter, setPolicyRouter } from './router'

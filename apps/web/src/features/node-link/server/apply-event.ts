@@ -4,6 +4,7 @@ import type { Turn } from '@paddock/db/client'
 import { recordEgress } from '@/features/agents/server'
 import { receiveRequest } from '@/features/approvals/server'
 import { settleNodeCall } from '@/features/budgets/server'
+import { pauseAgent } from '@/features/controls/server'
 import { recordSecretUse } from '@/features/secret-delivery/server'
 import { appendEvents } from '@/features/threads/server'
 import { endTurn, restoreTurn } from '@/features/turns/server'
@@ -30,6 +31,7 @@ export async function applyEvent(
   event: NodeEvent,
   at: Date,
 ): Promise<void> {
+  if (event.kind === 'pause') return pauseAgent(tx, event, at)
   if (event.kind === 'egress' || event.kind === 'secret_use') {
     const where = { id: event.agentId, nodeId: tx.actor.id }
     const agent = await tx.db.agent.findUnique({ where, select: { id: true, name: true } })

@@ -20,8 +20,8 @@ export async function storeEvents(link: Link, { stream, entries }: EventBatch): 
   try {
     await advance(link, stream, entries, async (tx, fresh) => {
       const events = fresh.map(({ event, at }) => ({ event: nodeEventSchema.parse(storable(event)), at }))
-      // Settling takes the team's lock, and everyone takes that before any thread's.
-      if (events.some(({ event }) => event.kind === 'usage')) await lockTeam(tx)
+      // Settling and pausing take the team's lock, and everyone takes that before any thread's.
+      if (events.some(({ event }) => event.kind === 'usage' || event.kind === 'pause')) await lockTeam(tx)
       const findTurn = ownTurns(tx)
       for (const { event, at } of events) await applyEvent(tx, findTurn, event, new Date(at))
     })
