@@ -14,6 +14,8 @@ const SPAWNERS = [
   String.raw`^apps/agent-node/src/open-sandbox\.ts$`,
   '^apps/cli/src/launch/',
   '^apps/harness/src/tools/',
+  String.raw`^apps/shim/src/start-endpoint\.ts$`,
+  '^packages/plugins/[^/]+/[^/]+/programs/',
 ]
 
 /** @type {import('dependency-cruiser').IForbiddenRuleType[]} */

@@ -4,6 +4,7 @@ import { promisify } from 'node:util'
 import { modelApiSchema } from '@paddock/contracts/model'
 import { type BuildOptions, type Metafile, type Plugin, build } from 'esbuild'
 import { ROOT } from '../root.mjs'
+import { findPrograms } from './programs'
 
 const SHARED = {
   absWorkingDir: ROOT,
@@ -58,5 +59,12 @@ export async function buildHarness(outdir: string): Promise<Metafile[]> {
   await promisify(execFile)(process.execPath, ['-e', WRITE_CODE_CACHES, ...outfiles], {
     env: { ...process.env, NODE_OPTIONS: '' },
   })
-  return bundles.map(({ metafile }) => metafile)
+  const programs = await build({
+    ...SHARED,
+    entryPoints: findPrograms(),
+    outdir: join(outdir, 'programs'),
+    outExtension: { '.js': '.cjs' },
+    plugins: [englishOnly],
+  })
+  return [...bundles, programs].map(({ metafile }) => metafile)
 }

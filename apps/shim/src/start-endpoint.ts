@@ -1,0 +1,48 @@
+import { spawn } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
+import { once } from 'node:events'
+import { type AddressInfo, createServer } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Endpoint, postOnceProved } from './prove-endpoint'
+
+const POLL_MS = 20
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const { port } = server.address() as AddressInfo
+  await once(server.close(), 'close')
+  return port
+}
+
+/** Starts the harness, and waits until it listens, proves itself and refuses a wrong key. The shim ends with it. */
+export async function startEndpoint([program = '', ...args]: string[]): Promise<Endpoint> {
+  const endpoint = { port: await freePort(), key: randomBytes(32).toString('hex') }
+  const env = {
+    ...process.env,
+    PADDOCK_ENDPOINT_PORT: String(endpoint.port),
+    PADDOCK_ENDPOINT_KEY: endpoint.key,
+  }
+  // Its stdout is not the shim's, which carries ACP.
+  spawn(program, args, { env, stdio: ['ignore', 2, 2] })
+    .on('exit', (code) => process.exit(code ?? 1))
+    .on('error', ({ message }) => {
+      console.error(message)
+      process.exit(127)
+    })
+
+  for (;;) {
+    const reply = await postOnceProved(endpoint, { bearer: 'not-the-key', body: { messages: [] } }).catch(
+      (error: unknown) => {
+        if ((error as NodeJS.ErrnoException).code !== 'ECONNREFUSED') throw error
+      },
+    )
+    reply?.destroy()
+    if (reply?.statusCode === 401 || reply?.statusCode === 403) return endpoint
+    if (reply)
+      throw new Error(
+        `The endpoint answered a wrong key with status ${reply.statusCode}. It must answer 401.`,
+      )
+    await sleep(POLL_MS)
+  }
+}
