@@ -1,5 +1,6 @@
 import type { Settings } from '../settings'
 import { editTool } from './edit'
+import { planTool } from './plan'
 import { readTool } from './read'
 import { runTool } from './run'
 import { searchTool } from './search'
@@ -13,5 +14,6 @@ export function ownTools(cwd: string, { toolTimeoutMs, ripgrep }: Settings): Too
     writeTool(cwd),
     editTool(cwd),
     searchTool(cwd, ripgrep, toolTimeoutMs),
+    planTool,
   ]
 }

@@ -1,4 +1,4 @@
-import type { Diff, ToolKind } from '@agentclientprotocol/sdk'
+import type { Diff, PlanEntry, ToolKind } from '@agentclientprotocol/sdk'
 import * as z from 'zod'
 import type { Image } from './image'
 
@@ -9,6 +9,7 @@ export interface ToolResult {
   text: string
   images?: Image[]
   diff?: Diff
+  plan?: PlanEntry[]
   failed?: boolean
 }
 

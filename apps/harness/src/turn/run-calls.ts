@@ -61,6 +61,7 @@ export async function runCalls(
       failed,
     })
     await session.update(callEnded(shown.toolCallId, result))
+    if (result.plan) await session.update({ sessionUpdate: 'plan', entries: result.plan })
   }
 
   // The turn must not end, even in failure, while one of its calls still runs.

@@ -37,6 +37,8 @@ export default definePlugin((host: HarnessHost): Harness => {
         PADDOCK_HARNESS_RIPGREP: rgPath,
       },
       files: [host.runtime, bundle, rgPath],
+      commands: ['sh', 'bash', 'cat'],
     }),
+    readCall: () => ({ asNamed: true }),
   }
 })
