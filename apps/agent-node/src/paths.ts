@@ -25,6 +25,12 @@ export interface NodePaths {
   root: string
   identity: string
   lends: string
+  /** What the machine's owner has allowed harnesses beyond the sandbox's defaults. */
+  needs: string
+  /** The installs, a folder for each harness. */
+  harnesses: string
+  /** The conformance kit's agents, while it runs. */
+  checks: string
   store: string
   /** The key and certificate with which the proxy opens TLS. */
   authority: string
@@ -49,6 +55,9 @@ export function nodePaths(home: string): NodePaths {
     root,
     identity: join(root, 'identity.json'),
     lends: join(root, 'lends.json'),
+    needs: join(root, 'needs.json'),
+    harnesses: join(root, 'harnesses'),
+    checks: join(root, 'checks'),
     store: join(root, 'store.db'),
     authority: join(root, 'authority.pem'),
     agent,

@@ -4,6 +4,9 @@ import { PaddockError, messageOf } from '@paddock/contracts/errors'
 import { z } from 'zod'
 import { readAgentLog } from './agent-log'
 import { createCallServer } from './calls/serve-calls'
+import { createHarnessCalls } from './harnesses/harness-calls'
+import { createInstalls } from './harnesses/installs'
+import { createSignIns } from './harnesses/sign-ins'
 import { readLends, watchLends } from './lending/lends-file'
 import { type Identity, readIdentity } from './link/identity'
 import { type LinkPeer, type LinkState, keepLinked } from './link/keep-linked'
@@ -19,6 +22,7 @@ import { createOutbox } from './store/outbox'
 import { createTurnLedger } from './store/turn-ledger'
 import { createAwakeThreads } from './turns/awake-threads'
 import { createForgetter } from './turns/forget-threads'
+import { createStartBackoff } from './turns/start-backoff'
 import { createTurnQueue } from './turns/turn-queue'
 
 export type { LinkState }
@@ -35,6 +39,8 @@ const DEFAULT_MAX_AWAKE = 16
 /** Notices a sandbox that has been mended, or a toolchain that has been installed. */
 const RECHECK_MS = 30_000
 const PRUNE_MS = 3_600_000
+/** An install prints far more often than a report is worth sending. */
+const PROGRESS_MS = 500
 const GOODBYE_MS = 1000
 const DELETED = 'its thread was deleted'
 
@@ -85,7 +91,21 @@ async function serve(
   const outbox = createOutbox(store, { appended: () => uplink.wake(), failed })
   const uplink = createUplink(outbox)
   const ledger = createTurnLedger(store, outbox)
-  const shared = { paths, server, sandbox, outbox }
+  let progressDue: NodeJS.Timeout | undefined
+  const installs = createInstalls({
+    paths,
+    sandbox,
+    isWanted: (name) => agents.uses(name),
+    changed(name, settled) {
+      if (settled) agents.followInstall(name)
+      progressDue ??= setTimeout(() => {
+        progressDue = undefined
+        uplink.reportChanged()
+      }, PROGRESS_MS).unref()
+    },
+  })
+  const backoff = createStartBackoff(uplink.reportChanged)
+  const shared = { paths, server, sandbox, outbox, installs, backoff }
   const agents = await createReconciler({
     ...shared,
     backend,
@@ -93,6 +113,7 @@ async function serve(
     settled(agentId, standing) {
       threads.follow(agentId, standing)
       if (standing.state !== 'stopped' && standing.state !== 'removed') return
+      void signIns.cancel(agentId)
       // Those that still wait for room have no sandbox to end with.
       const reason = `The agent was ${standing.state}.`
       void turns.endAll((origin) => origin.agentId === agentId, { status: 'stopped', reason })
@@ -102,7 +123,16 @@ async function serve(
     ...shared,
     maxAwake,
     sessions: createHarnessSessions(store),
-    resolve: agents.resolve,
+    resolve: agents.resolveToRun,
+  })
+  const harnesses = createHarnessCalls(shared)
+  const signIns = createSignIns({
+    ...shared,
+    resolve: agents.resolveToRun,
+    async changed(agentId) {
+      await threads.dropAll(agentId, 'its harness was signed in or out')
+      uplink.reportChanged()
+    },
   })
   const turns = createTurnQueue({
     ...shared,
@@ -151,6 +181,9 @@ async function serve(
       planOf: async (agentId) => (await agents.resolve(agentId)).plan,
       readLog: (agentId, lines) => readAgentLog(paths, agentId, lines),
       draftOf: turns.draftOf,
+      harnesses,
+      signIns,
+      listInstalls: installs.list,
       listModels: async (provider) => listLocalModels(await readLends(paths), provider),
     }),
     changed(link) {
@@ -161,8 +194,9 @@ async function serve(
   }
 
   const prune = (): void => [outbox, ledger].forEach((part) => part.prune())
-  const recheck = (): void => void agents.recheck()
+  const recheck = (): void => void Promise.allSettled([agents.recheck(), installs.survey()])
   prune()
+  void installs.survey().catch(() => {})
   const timers = [setInterval(prune, PRUNE_MS), setInterval(recheck, RECHECK_MS)]
   const unwatch = watchLends(paths, recheck)
   const unlink = new AbortController()
@@ -174,7 +208,7 @@ async function serve(
     timers.forEach(clearInterval)
     unwatch()
     agents.close()
-    await Promise.all([turns.close(), threads.close(), forgetter.close()])
+    await Promise.all([turns, threads, forgetter, installs, harnesses, signIns].map((part) => part.close()))
     if (lastState?.state === 'online')
       await Promise.race([uplink.drained(AbortSignal.timeout(GOODBYE_MS)), linking]).catch(() => {})
     unlink.abort()

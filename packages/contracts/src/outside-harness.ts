@@ -102,6 +102,14 @@ export const outsideManifestSchema = z.strictObject({
   files: z.record(z.string().regex(/^\w[\w.-]{0,99}$/), template).optional(),
   health: command.optional(),
   endpoint: z.strictObject({ keepsThreads: z.boolean() }).optional(),
+  startSeconds: z.int().min(1).max(600).optional(),
+  check: z
+    .strictObject({
+      model: z.string().max(200),
+      plan: z.strictObject({ tool: z.string().max(200), input: z.looseObject({}) }),
+    })
+    .partial()
+    .optional(),
   traces: paths.optional(),
   state: paths.optional(),
   channels: z.array(z.string().max(50)).max(20).optional(),

@@ -23,6 +23,8 @@ export type FileDiff = z.infer<typeof fileDiffSchema>
 
 const planStepSchema = z.object({ text: z.string(), status: z.enum(['pending', 'in_progress', 'completed']) })
 
+export type PlanStep = z.infer<typeof planStepSchema>
+
 export const turnStatusSchema = z.enum(['completed', 'stopped', 'interrupted', 'failed'])
 export type TurnStatus = z.infer<typeof turnStatusSchema>
 

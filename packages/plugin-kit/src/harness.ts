@@ -1,6 +1,7 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk'
 import type { Need } from '@paddock/contracts/harness'
 import type { Effort, ModelApi } from '@paddock/contracts/model'
+import type { PlanStep } from '@paddock/contracts/thread-events'
 import type { Manifest, PluginEntry } from './define-plugin'
 import type { Program } from './sandbox'
 
@@ -45,11 +46,11 @@ export interface HarnessLaunch extends HarnessPlaces {
 /** Each runs in a sandbox of its own, in the install's folder. */
 export type InstallStep =
   /** `npm ci` of a package-lock.json, with no scripts, from the node's own registry. */
-  | { kind: 'npm'; lock: { packages: Record<string, object> } }
+  | { kind: 'npm'; lock: { packages: Record<string, object> }; overrides?: Record<string, string> }
   /** A .tar.gz. */
   | { kind: 'archive'; url: string; sha256: string; strip?: number }
-  /** It reaches the manifest's `install.hosts`. `node` is first on its PATH. */
-  | { kind: 'run'; title: string; command: string[]; env?: Record<string, string> }
+  /** It reaches the manifest's `install.hosts`. `node` is first on its PATH. `python`: it gets the node's own index too. */
+  | { kind: 'run'; title: string; command: string[]; env?: Record<string, string>; python?: boolean }
 
 /** How to open an ACP session so that the harness asks before it acts, and uses the thread's model. */
 export interface SessionSettings {
@@ -71,6 +72,12 @@ export interface CallReading {
   /** In place of the harness's own. With a `command`, the call counts as `run`. */
   input?: unknown
   kind?: ToolCallUpdate['kind']
+  /** Its name and input are in Paddock's own terms already. */
+  asNamed?: boolean
+  /** Its result, where that is not in `content`. */
+  output?: string
+  /** The plan that it sets, for a harness that sends no `plan` update. */
+  plan?: PlanStep[]
 }
 
 export interface Harness {

@@ -78,6 +78,8 @@ export interface ProviderManifest extends Manifest {
   presets: ProviderPreset[]
   /** A script and not a model. Every place that shows the provider says so. */
   scripted: boolean
+  /** It stands for a plan that the harness signs in to, and carries no call. */
+  subscription?: boolean
   /** Its id in the kept price list, for a base URL that the list does not know. */
   priceList?: string
 }

@@ -11,6 +11,7 @@ import { storable } from '@paddock/contracts/storable'
 import canonicalize from 'canonicalize'
 import validRange from 'semver/ranges/valid.js'
 import { z } from 'zod'
+import type { HarnessManifest } from './harness'
 
 /** So that nothing else which the author's key has signed can pass for a manifest. */
 const CONTEXT = 'paddock harness manifest\n'
@@ -88,4 +89,17 @@ export function signManifest(written: unknown, privateKeyPem: string): SignedMan
     key: key.export({ format: 'jwk' }).x,
     signature: sign(null, signedBytes(written), key).toString('base64url'),
   })
+}
+
+/** What an outside harness says of itself, as an adapter would. */
+export function describeOutside(manifest: OutsideManifest): HarnessManifest {
+  const {
+    contract: _contract,
+    command: _command,
+    env: _env,
+    files: _files,
+    health: _health,
+    ...said
+  } = manifest
+  return { ...said, install: { node: said.install.node, hosts: said.install.hosts } }
 }

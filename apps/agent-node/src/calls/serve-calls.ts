@@ -12,7 +12,8 @@ import { listFolder } from '../snapshot/list-folder'
 import { openFile } from '../snapshot/open-file'
 import { saveFile } from '../snapshot/save-file'
 import { rootOf } from '../worktrees/worktree-plan'
-import { type CallHandlers, callRouter } from './call-router'
+import type { CallHandlers } from './call-base'
+import { callRouter } from './call-router'
 
 export interface CallSources extends Omit<CallHandlers, 'listFolder'> {
   paths: NodePaths

@@ -8,7 +8,7 @@ import { normalizeHost, ownNetworks, resolveByDns } from './addresses'
 import { dial } from './dial'
 import { createEgressLog } from './egress-log'
 import { forwardWithSecrets } from './forward-with-secrets'
-import { type Judge, type Refusal, judgeTarget } from './judge-target'
+import { type Judge, type Judgement, type Refusal, judgeTarget } from './judge-target'
 import type { Target } from './match-rules'
 import { openTunnel } from './open-tunnel'
 import type { ProxySecrets } from './proxy-secrets'
@@ -23,6 +23,8 @@ interface EgressOptions extends Pick<Judge, 'rules' | 'ask'> {
   onNotLent?: (problem: Problem) => void
   /** Default: the machine's resolver. */
   resolve?: Judge['resolve']
+  /** A way of its own to a target, which is then not judged. */
+  route?: (target: Target) => ((signal: AbortSignal) => Promise<Socket>) | undefined
   /** Closed with the egress. */
   secrets?: ProxySecrets
 }
@@ -75,10 +77,13 @@ export function createEgress(options: EgressOptions): Egress {
   }
 
   async function judgeAndDial(target: Target, caller: Caller): Promise<void> {
-    const judgement = await judgeTarget(target, judge)
+    const route = options.route?.(target)
+    const judgement: Judgement = route
+      ? { verdict: 'allowed', addresses: [] }
+      : await judgeTarget(target, judge)
     if (!('addresses' in judgement)) return refuse(target, judgement, caller)
     if (caller.client.destroyed) return
-    const upstream = await dial(judgement.addresses, target.port, closing.signal)
+    const upstream = await (route?.(closing.signal) ?? dial(judgement.addresses, target.port, closing.signal))
     const finish = (): void => {
       if (!upstreams.delete(finish)) return
       log.record({

@@ -139,7 +139,7 @@ export async function unlend(paths: NodePaths, change: LendChange): Promise<Lend
 export function watchLends(paths: NodePaths, onChange: () => void): () => void {
   mkdirSync(dirname(paths.lends), { recursive: true, mode: 0o700 })
   const watcher = watch(dirname(paths.lends), { persistent: false }, (_event, name) => {
-    if (name === basename(paths.lends)) onChange()
+    if (name === basename(paths.lends) || name === basename(paths.needs)) onChange()
   })
   watcher.on('error', onChange)
   return () => watcher.close()

@@ -9,6 +9,7 @@ import { GATEWAY_HEADER, NODE_PATHS } from '@paddock/contracts/protocol/handshak
 import { reserveReplySchema } from '@paddock/contracts/protocol/reserve'
 import type { Door } from '@paddock/plugin-kit/sandbox'
 import { errorReply } from '@paddock/plugin-kit/wire/error-reply'
+import { setEffort } from '@paddock/plugin-kit/wire/set-effort'
 import { GaveUpError, refusalIn, requestPatiently } from '../link/server-http'
 import type { Outbox } from '../store/outbox'
 import type { DoorContext } from '../turns/door-context'
@@ -34,10 +35,12 @@ export function createModelDoor(context: DoorContext, outbox: Outbox): Door {
 
     const passed = Object.entries(request.headers).filter(([name]) => PASSED_HEADERS.test(name))
     const headers = Object.fromEntries(passed.map(([name, value]) => [name, String(value)]))
+    const { effort } = context.agent().spec.model
+    const body = await readBody(request)
     const call = {
       method: request.method ?? '',
       headers,
-      body: await readBody(request),
+      body: effort ? setEffort(path, body, effort) : body,
       signal: hungUp.signal,
     }
     if (context.agent().desired.localProvider) {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { PaddockError, type Problem, ProblemError, messageOf } from '@paddock/contracts/errors'
+import type { NeedGrant } from '@paddock/contracts/harness'
 import { type Lends, lendsSchema } from '@paddock/contracts/lends'
 import { idSchema } from '@paddock/contracts/names'
 import type {
@@ -11,6 +12,9 @@ import type {
 import type { Sandbox } from '@paddock/plugin-kit/sandbox'
 import { writeAgentLog } from '../agent-log'
 import { createGate } from '../gate'
+import type { Installs } from '../harnesses/installs'
+import { readAllowedNeeds } from '../harnesses/needs'
+import { isSignedIn } from '../harnesses/sign-ins'
 import { readLends } from '../lending/lends-file'
 import { findToolchains } from '../lending/toolchains'
 import type { Server } from '../link/server-http'
@@ -18,11 +22,13 @@ import type { NodePaths } from '../paths'
 import { prepareFolder } from '../sandbox/prepare-folder'
 import { openAgentKeyring } from '../secrets/agent-keyring'
 import type { Outbox } from '../store/outbox'
-import { type ResolvedAgent, resolveAgent } from './resolve-agent'
+import type { StartBackoff } from '../turns/start-backoff'
+import { toRunnable } from './make-runnable'
+import { type ResolvedAgent, type RunnableAgent, resolveAgent } from './resolve-agent'
 
 /** How an agent stands once its node has done all it can about it. */
 export type Standing =
-  | { state: 'ready'; agent: ResolvedAgent }
+  | { state: 'ready'; agent: RunnableAgent }
   | { state: 'failed'; problem: Problem }
   | { state: 'stopped' }
   | { state: 'removed' }
@@ -37,6 +43,11 @@ export interface Reconciler {
   standingOf: (agentId: string, signal: AbortSignal) => Promise<Standing>
   /** As the disk is now. Throws for an agent that is not on this node. */
   resolve: (agentId: string) => Promise<ResolvedAgent>
+  /** The same, with its harness. Throws if that may not run. */
+  resolveToRun: (agentId: string) => Promise<RunnableAgent>
+  uses: (harness: string) => boolean
+  /** Looks again at the agents of a harness whose install has changed. */
+  followInstall: (harness: string) => void
   close: () => void
 }
 
@@ -46,16 +57,20 @@ interface Parts {
   backend: string
   sandbox: Sandbox
   outbox: Outbox
+  installs: Installs
+  backoff: StartBackoff
   reportChanged: () => void
   settled: (agentId: string, standing: Standing) => void
 }
 
-type Machine = Omit<NodeReport, 'generation' | 'agents'>
+type Machine = Pick<NodeReport, 'sandbox' | 'lends' | 'toolchainsFound'> & { allowed: NeedGrant[] }
 
 interface Entry {
   desired: DesiredAgent
   work: AbortController
   folder: string | null
+  /** Once its spec has been read. */
+  agent?: ResolvedAgent
   /** Null while it is being prepared. */
   standing: Exclude<Standing, { state: 'removed' }> | null
 }
@@ -70,7 +85,7 @@ function problemOf(error: unknown): Problem {
 }
 
 export async function createReconciler(parts: Parts): Promise<Reconciler> {
-  const { paths, backend, sandbox, outbox } = parts
+  const { paths, backend, sandbox, outbox, installs } = parts
   const entries = new Map<string, Entry>()
   const gate = createGate()
   let generation: number | null = null
@@ -81,16 +96,24 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
     const lends: Lends = await readLends(paths).catch(() => lendsSchema.parse({}))
     const toolchainsFound = (await findToolchains().catch(() => [])).map(({ name }) => name)
     const problem = known?.problem === null ? null : await sandbox.check().catch(problemOf)
-    return { lends, toolchainsFound, sandbox: { backend, problem } }
+    const limits = problem ? undefined : (known?.limits ?? (await sandbox.limits?.().catch(() => undefined)))
+    return {
+      lends,
+      toolchainsFound,
+      sandbox: { backend, problem, limits },
+      allowed: await readAllowedNeeds(paths),
+    }
   }
   let machine = await survey()
 
-  async function prepare(entry: Entry): Promise<NonNullable<Entry['standing']>> {
+  async function prepare(entry: Entry, isRetry: boolean): Promise<NonNullable<Entry['standing']>> {
     const { desired, work } = entry
     if (desired.wanted === 'stopped') return { state: 'stopped' }
     if (machine.sandbox.problem) return { state: 'failed', problem: machine.sandbox.problem }
     const agent = await resolveAgent(paths, desired)
+    entry.agent = agent
     entry.folder = agent.plan.folder
+    if (isRetry) installs.forgive(agent.spec.harness)
     await prepareFolder(sandbox, {
       ...agent,
       paths,
@@ -101,7 +124,7 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
       log: (line) => writeAgentLog(paths, desired.id, line),
       logEgress: (egress) => outbox.append({ kind: 'egress', agentId: desired.id, entry: egress }),
     })
-    return { state: 'ready', agent }
+    return { state: 'ready', agent: await toRunnable(paths, installs, agent) }
   }
 
   async function converge(desired: DesiredAgent): Promise<void> {
@@ -114,7 +137,7 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
       standing: null,
     }
     entries.set(desired.id, entry)
-    const standing = await prepare(entry).catch(
+    const standing = await prepare(entry, desired.revision !== before?.desired.revision).catch(
       (error: unknown) => ({ state: 'failed', problem: problemOf(error) }) as const,
     )
     if (entry.work.signal.aborted) return
@@ -133,16 +156,27 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
     gate.changed()
   }
 
-  function conditionOf({ desired, standing, folder }: Entry): AgentCondition {
-    const problem = standing?.state === 'failed' ? standing.problem : null
+  function conditionOf({ desired, standing, folder, agent }: Entry): AgentCondition {
+    const trouble = standing?.state === 'ready' ? parts.backoff.problemOf(desired) : null
+    const problem = standing?.state === 'failed' ? standing.problem : trouble
     return {
       agentId: desired.id,
       revision: desired.revision,
-      state: standing?.state ?? 'preparing',
+      state: problem ? 'failed' : (standing?.state ?? 'preparing'),
       folder,
       problem,
+      ...(desired.subscription && agent && { signedIn: isSignedIn(paths, agent) }),
     }
   }
+
+  async function resolve(agentId: string): Promise<ResolvedAgent> {
+    const entry = entries.get(agentId)
+    if (entry) return resolveAgent(paths, entry.desired)
+    throw new PaddockError('unavailable', 'The node has not taken this agent yet. Try again in a moment.')
+  }
+
+  const usersOf = (harness: string): Entry[] =>
+    [...entries.values()].filter(({ agent }) => agent?.spec.harness === harness)
 
   let surveying = Promise.resolve()
   return {
@@ -175,17 +209,26 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
       })
       return surveying
     },
-    report: () =>
-      generation === null ? null : { ...machine, generation, agents: [...entries.values()].map(conditionOf) },
+    report() {
+      if (generation === null) return null
+      const { allowed, ...rest } = machine
+      const all = [...entries.values()]
+      const asked = new Map(
+        all.flatMap(({ agent }) => (agent?.question ? [[agent.spec.harness, agent.question]] : [])),
+      )
+      const needs = { allowed, asked: [...asked.values()] }
+      return { ...rest, generation, agents: all.map(conditionOf), harnesses: installs.list(), needs }
+    },
     async standingOf(agentId, signal) {
       await gate.until(() => generation !== null && entries.get(agentId)?.standing !== null, signal)
       return entries.get(agentId)?.standing ?? { state: 'removed' }
     },
-    async resolve(agentId) {
-      const entry = entries.get(agentId)
-      if (!entry)
-        throw new PaddockError('unavailable', 'The node has not taken this agent yet. Try again in a moment.')
-      return resolveAgent(paths, entry.desired)
+    resolve,
+    resolveToRun: async (agentId) => toRunnable(paths, installs, await resolve(agentId)),
+    uses: (harness) => usersOf(harness).length > 0,
+    followInstall(harness) {
+      // Those that are being prepared are waiting for this very install.
+      for (const { desired, standing } of usersOf(harness)) if (standing) void converge(desired)
     },
     close: () => entries.forEach(({ work }) => work.abort()),
   }

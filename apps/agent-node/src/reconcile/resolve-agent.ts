@@ -1,14 +1,18 @@
 import { type AgentSpec, agentSpecSchema } from '@paddock/contracts/agent-spec'
 import { ProblemError } from '@paddock/contracts/errors'
+import type { NeedGrant } from '@paddock/contracts/harness'
 import type { Lends } from '@paddock/contracts/lends'
+import type { TurnOrigin } from '@paddock/contracts/protocol/commands'
 import type { DesiredAgent } from '@paddock/contracts/protocol/desired-state'
 import { VERSION } from '@paddock/contracts/version'
-import type { HarnessEntry } from '@paddock/plugin-kit/harness'
+import { needsOf } from '@paddock/plugin-kit/harness'
+import { type KnownHarness, findHarness } from '../harnesses/find-harness'
+import type { Installed } from '../harnesses/installed'
+import { questionFor, readAllowedNeeds, widenLends } from '../harnesses/needs'
 import { readLends } from '../lending/lends-file'
 import { type Withheld, narrowLends } from '../lending/narrow-lends'
 import { readIdentity } from '../link/identity'
 import type { NodePaths } from '../paths'
-import { harnesses } from '../plugins'
 import { type AgentPlan, planAgent } from '../sandbox/plan-agent'
 import { requireSecrets } from '../secrets/bindings'
 
@@ -16,13 +20,29 @@ import { requireSecrets } from '../secrets/bindings'
 export interface ResolvedAgent {
   desired: DesiredAgent
   spec: AgentSpec
-  harness: HarnessEntry
+  harness: KnownHarness
+  /** What the harness needs and the machine's owner has yet to allow. */
+  question?: NeedGrant
   /** With only the folders that the agent's owner may use. */
   lends: Lends
   withheld?: Withheld
   plan: AgentPlan
   /** When the machine was looked at, on the process's own clock. Of two views, the later is the true one. */
   seenAt: number
+}
+
+export interface RunnableAgent extends ResolvedAgent {
+  installed: Installed
+}
+
+/** The agent as a turn has it, with its thread's own model and effort. */
+export function asInThread(agent: RunnableAgent, { model: name, effort }: TurnOrigin): RunnableAgent {
+  if (!name && !effort) return agent
+  const { model } = agent.spec
+  return {
+    ...agent,
+    spec: { ...agent.spec, model: { ...model, name: name ?? model.name, effort: effort ?? model.effort } },
+  }
 }
 
 function tooOld(what: string): ProblemError {
@@ -43,7 +63,7 @@ export async function resolveAgent(paths: NodePaths, desired: DesiredAgent): Pro
     throw tooOld(keys.map((path) => path.join('.')).join(', '))
   }
   const spec = parsed.data
-  const harness = harnesses.find(({ manifest }) => manifest.name === spec.harness)
+  const harness = await findHarness(spec.harness, desired.outside)
   if (!harness) throw tooOld(`the ${spec.harness} harness`)
 
   const { id: agentId, gitIdentity, secrets } = desired
@@ -51,7 +71,9 @@ export async function resolveAgent(paths: NodePaths, desired: DesiredAgent): Pro
 
   const seenAt = performance.now()
   const lent = await readLends(paths)
-  const lends = narrowLends(lent, desired.folders)
+  const needs = needsOf(harness.manifest)
+  const question = needs.length > 0 ? questionFor(harness, await readAllowedNeeds(paths)) : undefined
+  const lends = widenLends(narrowLends(lent, desired.folders), question ? [] : needs)
   const withheld = desired.folders && {
     folders: lent.folders.filter((folder) => !lends.folders.includes(folder)),
     node: (await readIdentity(paths))?.name ?? 'NODE',
@@ -59,5 +81,5 @@ export async function resolveAgent(paths: NodePaths, desired: DesiredAgent): Pro
     email: spec.git.email ? 'EMAIL' : gitIdentity.email,
   }
   const plan = await planAgent({ agentId, spec, gitIdentity, lends, withheld, secrets, paths })
-  return { desired, spec, harness, lends, withheld, plan, seenAt }
+  return { desired, spec, harness, question, lends, withheld, plan, seenAt }
 }

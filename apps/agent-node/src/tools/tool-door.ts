@@ -13,25 +13,29 @@ import { VERSION } from '@paddock/contracts/version'
 import type { Door } from '@paddock/plugin-kit/sandbox'
 import { z } from 'zod'
 import type { DoorContext } from '../turns/door-context'
+import { serveOwnCall, showCall, showResult } from './own-calls'
 import { sandboxRules } from './sandbox-rules'
 import { sendFile } from './send-file'
 import type { BridgeTool } from './tool'
 
-const TOOLS: BridgeTool[] = [sandboxRules, sendFile]
+const OWN_TOOLS: BridgeTool[] = [sandboxRules, sendFile]
 
-const LISTING = TOOLS.map(({ name, description, input, readOnly }): Tool => ({
-  name,
-  description,
-  inputSchema: z.toJSONSchema(input) as Tool['inputSchema'],
-  annotations: { readOnlyHint: readOnly },
-}))
+function describeTool({ name, description, input, readOnly }: BridgeTool): Tool {
+  const inputSchema = z.toJSONSchema(input) as Tool['inputSchema']
+  return { name, description, inputSchema, annotations: { readOnlyHint: readOnly } }
+}
 
 /** Otherwise each request would build one of its own. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator()
 
 /** The server's verdict is asked for here, outside the sandbox, so it holds whatever the harness does. */
-async function callTool(context: DoorContext, name: string, given: unknown): Promise<string> {
-  const tool = TOOLS.find((candidate) => candidate.name === name)
+async function callTool(
+  context: DoorContext,
+  tools: BridgeTool[],
+  name: string,
+  given: unknown,
+): Promise<string> {
+  const tool = tools.find((candidate) => candidate.name === name)
   if (!tool) throw new Error(`There is no tool named ${name}.`)
   const input = tool.input.safeParse(given ?? {})
   if (!input.success) throw new Error(z.prettifyError(input.error))
@@ -44,25 +48,34 @@ async function callTool(context: DoorContext, name: string, given: unknown): Pro
 }
 
 /** The tool bridge: one MCP endpoint, with no state between requests. */
-export function createToolDoor(context: DoorContext): Door {
+export function createToolDoor(context: DoorContext, more: BridgeTool[] = []): Door {
+  const tools = [...OWN_TOOLS, ...more]
+  // A harness behind the shim has no way to announce its calls.
+  const isMute = context.agent().harness.manifest.endpoint !== undefined
+
+  async function answer(name: string, input: unknown): Promise<CallToolResult> {
+    const turn = isMute ? context.turn() : null
+    const id = turn && showCall(turn, name, input)
+    const { ok, output } = await callTool(context, tools, name, input).then(
+      (text) => ({ ok: true, output: text }),
+      (error: unknown) => ({ ok: false, output: messageOf(error) }),
+    )
+    if (turn && id) showResult(turn, { id, ok, output })
+    return { content: [{ type: 'text', text: output }], ...(!ok && { isError: true }) }
+  }
+
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (request.headers.authorization !== `Bearer ${context.token}`) return void response.writeHead(401).end()
     if (request.method !== 'POST') return void response.writeHead(405, { allow: 'POST' }).end()
+
+    if (isMute && request.url?.startsWith('/mcp/')) return serveOwnCall(context.turn(), request, response)
 
     const mcp = new Server(
       { name: 'paddock', version: VERSION },
       { capabilities: { tools: {} }, jsonSchemaValidator },
     )
-    mcp.setRequestHandler(ListToolsRequestSchema, () => ({ tools: LISTING }))
-    mcp.setRequestHandler(CallToolRequestSchema, ({ params }) =>
-      callTool(context, params.name, params.arguments).then(
-        (text): CallToolResult => ({ content: [{ type: 'text', text }] }),
-        (error: unknown): CallToolResult => ({
-          content: [{ type: 'text', text: messageOf(error) }],
-          isError: true,
-        }),
-      ),
-    )
+    mcp.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }))
+    mcp.setRequestHandler(CallToolRequestSchema, ({ params }) => answer(params.name, params.arguments))
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: undefined,
       enableJsonResponse: true,

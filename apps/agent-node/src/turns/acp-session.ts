@@ -1,19 +1,9 @@
-import { Writable } from 'node:stream'
-import { ReadableStream as WebStream } from 'node:stream/web'
-import {
-  type ContentBlock,
-  type McpServer,
-  PROTOCOL_VERSION,
-  type RequestPermissionRequest,
-  type RequestPermissionResponse,
-  type StopReason,
-  client,
-  ndJsonStream,
-} from '@agentclientprotocol/sdk'
-import type { SandboxProcess } from '@paddock/plugin-kit/sandbox'
-import { diffsIn } from './transcript'
-import type { Turn } from './turn'
+import type { ContentBlock, McpServer, NewSessionRequest, StopReason } from '@agentclientprotocol/sdk'
+import { messageOf } from '@paddock/contracts/errors'
+import type { SessionSettings } from '@paddock/plugin-kit/harness'
+import type { AcpLink } from './acp-link'
 
+/** One thread's conversation with its harness. */
 export interface AcpSession {
   id: string
   /** False when the harness no longer had the session that it was asked to resume. */
@@ -23,81 +13,81 @@ export interface AcpSession {
   cancel: () => void
 }
 
-interface Opening {
+interface Opening extends SessionSettings {
   cwd: string
   mcpServers: McpServer[]
   resume: string | undefined
-  currentTurn: () => Turn | null
 }
 
-const SESSION_NOT_FOUND = -32_002
+const NOT_FOUND = -32_002
 
-/** The one driver: every harness is spoken to through this. */
+/** The harness's own words. Many put them in the error's data, under a message that says only "Internal error". */
+export function wordsOf(error: unknown): string {
+  const data = error instanceof Error && 'data' in error ? error.data : undefined
+  const details = typeof data === 'object' && data !== null ? Object.values(data) : [data]
+  const message = messageOf(error)
+  return [
+    message,
+    ...details.filter((detail) => typeof detail === 'string' && !message.includes(detail)),
+  ].join(': ')
+}
+
+/** Any other failure may pass, and starting afresh for it would throw a thread's memory away. */
+function isLost(error: unknown): boolean {
+  const isAnswer = error instanceof Error && 'code' in error && typeof error.code === 'number'
+  return (
+    isAnswer &&
+    (error.code === NOT_FOUND ||
+      /not found|no \w+( \w+)? found|(invalid|unknown) session/i.test(wordsOf(error)))
+  )
+}
+
 export async function openAcpSession(
-  harness: SandboxProcess,
-  { cwd, mcpServers, resume, currentTurn }: Opening,
+  { agent, can, prompting }: AcpLink,
+  opening: Opening,
 ): Promise<AcpSession> {
-  // `session/load` replays the past as updates. Only what is said during a prompt is new.
-  let prompting = false
-  // Not `Readable.toWeb`, which on Node 20 throws an uncaught error if the stream ends after a cancel.
-  const input = WebStream.from(harness.stdout) as ReadableStream
-  const { agent } = client()
-    .onNotification('session/update', ({ params }) => {
-      if (prompting) currentTurn()?.transcript.take(params.update)
-    })
-    .onRequest('session/request_permission', ({ params }) => askPermission(currentTurn(), params))
-    .connect(ndJsonStream(Writable.toWeb(harness.stdin), input))
-
-  const { agentCapabilities: can } = await agent.request('initialize', {
-    protocolVersion: PROTOCOL_VERSION,
-    clientCapabilities: { session: { notices: {} } },
-  })
+  const { cwd, resume, authMethod, mode, options = {} } = opening
+  const where: NewSessionRequest = {
+    cwd,
+    mcpServers: opening.bridgeConfigured ? [] : opening.mcpServers,
+    _meta: opening.meta,
+  }
 
   async function reopen(sessionId: string): Promise<string | undefined> {
-    const method = can?.sessionCapabilities?.resume
-      ? 'session/resume'
-      : can?.loadSession
-        ? 'session/load'
-        : undefined
-    if (!method) return undefined
+    if (!can.sessionCapabilities?.resume && !can.loadSession) return undefined
     try {
-      await agent.request(method, { sessionId, cwd, mcpServers })
+      await agent.request(can.sessionCapabilities?.resume ? 'session/resume' : 'session/load', {
+        sessionId,
+        ...where,
+      })
       return sessionId
     } catch (error) {
-      if (error instanceof Error && 'code' in error && error.code === SESSION_NOT_FOUND) return undefined
+      if (isLost(error)) return undefined
       throw error
     }
   }
+
+  if (authMethod) await agent.request('authenticate', { methodId: authMethod })
   const reopened = resume === undefined ? undefined : await reopen(resume)
-  const sessionId = reopened ?? (await agent.request('session/new', { cwd, mcpServers })).sessionId
+  const sessionId = reopened ?? (await agent.request('session/new', where)).sessionId
+  for (const [configId, value] of Object.entries(options))
+    await agent.request('session/set_config_option', { sessionId, configId, value })
+  if (mode) await agent.request('session/set_mode', { sessionId, modeId: mode })
 
   return {
     id: sessionId,
     resumed: reopened !== undefined,
-    takesImages: can?.promptCapabilities?.image ?? false,
+    takesImages: can.promptCapabilities?.image ?? false,
     async prompt(blocks) {
-      prompting = true
-      return (await agent.request('session/prompt', { sessionId, prompt: blocks })).stopReason
+      prompting.sessionId = sessionId
+      try {
+        return (await agent.request('session/prompt', { sessionId, prompt: blocks })).stopReason
+      } finally {
+        // Updates that were written ahead of the reply may still be on their way to their handler.
+        await new Promise(setImmediate)
+        prompting.sessionId = null
+      }
     },
     cancel: () => void agent.notify('session/cancel', { sessionId }).catch(() => {}),
   }
-}
-
-/** Always a "once" option: what is remembered is the server's to remember, where it can be revoked. */
-async function askPermission(
-  turn: Turn | null,
-  { toolCall, options }: RequestPermissionRequest,
-): Promise<RequestPermissionResponse> {
-  if (!turn) return { outcome: { outcome: 'cancelled' } }
-  const { tool, input, readOnly, content } = turn.transcript.noteCall(toolCall)
-  const { allowed, reason } = await turn.ask({
-    tool,
-    input,
-    readOnly,
-    callId: toolCall.toolCallId,
-    diffs: diffsIn(content),
-  })
-  const option = options.find(({ kind }) => kind === (allowed ? 'allow_once' : 'reject_once'))
-  if (!option || turn.signal.aborted) return { outcome: { outcome: 'cancelled' } }
-  return { outcome: { outcome: 'selected', optionId: option.optionId }, _meta: { reason } }
 }

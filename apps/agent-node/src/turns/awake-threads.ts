@@ -3,19 +3,25 @@ import { describeProblem } from '@paddock/contracts/errors'
 import { writeAgentLog } from '../agent-log'
 import { createGate } from '../gate'
 import type { Standing } from '../reconcile/reconciler'
-import type { ResolvedAgent } from '../reconcile/resolve-agent'
+import { type RunnableAgent, asInThread } from '../reconcile/resolve-agent'
 import { holdsTooMuch, isOutdated } from './launch-settings'
+import { sandboxKey } from './thread-places'
 import type { Turn } from './turn'
 import type { Running, WakeParts } from './wake-thread'
 
-/** A thread that has a sandbox, or the right to start one. */
+/** A sandbox, or the right to start one. It is one thread's, unless its harness is too heavy for that. */
 interface Slot {
+  key: string
+  /** Those that have had a turn in it. */
+  threads: Set<string>
+  /** Why it has to end once another thread's turn is over. */
+  doomed?: string
   /** The turn that runs in it, or else the last that did. */
   turn: Turn
   busy: boolean
-  agent: ResolvedAgent
+  agent: RunnableAgent
   /** Null until the sandbox is up. */
-  awake: { running: Running; startedFor: ResolvedAgent } | null
+  awake: { running: Running; startedFor: RunnableAgent } | null
   idleTimer?: NodeJS.Timeout
   sleeping?: Promise<void>
 }
@@ -31,18 +37,20 @@ export interface Lease {
 
 export interface AwakeThreads {
   /** Waits for room on the node, making it by putting the longest idle thread to sleep. */
-  lease: (turn: Turn, agent: ResolvedAgent) => Promise<Lease>
+  lease: (turn: Turn, agent: RunnableAgent) => Promise<Lease>
   /** Applies a change of an agent to its awake threads. */
   follow: (agentId: string, standing: Standing) => void
   /** Ends a thread's sandbox, if it has one. */
   drop: (threadId: string, why: string) => Promise<void>
+  /** Ends all of an agent's. */
+  dropAll: (agentId: string, why: string) => Promise<void>
   count: () => number
   close: () => Promise<void>
 }
 
 interface Parts extends WakeParts {
   maxAwake: number
-  resolve: (agentId: string) => Promise<ResolvedAgent>
+  resolve: (agentId: string) => Promise<RunnableAgent>
 }
 
 export function createAwakeThreads(parts: Parts): AwakeThreads {
@@ -52,7 +60,7 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
 
   function forget(slot: Slot): void {
     clearTimeout(slot.idleTimer)
-    if (slots.get(slot.turn.origin.threadId) === slot) slots.delete(slot.turn.origin.threadId)
+    if (slots.get(slot.key) === slot) slots.delete(slot.key)
     gate.changed()
   }
 
@@ -77,42 +85,52 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
     return slot.sleeping
   }
 
-  async function claim(turn: Turn, agent: ResolvedAgent): Promise<Slot> {
+  async function claim(turn: Turn, agent: RunnableAgent): Promise<Slot> {
     const { threadId } = turn.origin
+    const key = sandboxKey(agent, threadId)
+    const isTaken = (): boolean => slots.get(key)?.busy ?? false
     const idle = (): Slot | undefined => [...slots.values()].find(({ busy }) => !busy)
-    const hasRoom = (): boolean => slots.has(threadId) || slots.size < parts.maxAwake
+    const hasRoom = (): boolean => slots.has(key) || slots.size < parts.maxAwake
+    if (isTaken()) {
+      const text = 'Waiting for a turn in another thread: this harness has one sandbox for all of them.'
+      turn.say({ type: 'notice', level: 'info', text })
+    }
     if (!hasRoom() && !idle()) {
       const text = `Waiting for room: the node runs ${parts.maxAwake} threads at once, and all are at work (PADDOCK_MAX_AWAKE).`
       turn.say({ type: 'notice', level: 'info', text })
     }
-    while (!hasRoom()) {
+    while (isTaken() || !hasRoom()) {
       const oldest = idle()
-      if (oldest) await sleep(oldest, 'another thread needed the room')
+      if (isTaken()) await gate.until(() => !isTaken(), turn.signal)
+      else if (oldest) await sleep(oldest, 'another thread needed the room')
       else await gate.until(() => hasRoom() || idle() !== undefined, turn.signal)
     }
-    const slot = slots.get(threadId) ?? { turn, agent, busy: true, awake: null }
+    const slot = slots.get(key) ?? { key, threads: new Set(), turn, agent, busy: true, awake: null }
+    slot.threads.add(threadId)
     slot.turn = turn
     // Before the turn can be reached through the sandbox's doors.
     if (slot.awake) turn.hide(slot.awake.running.mask)
     slot.busy = true
     clearTimeout(slot.idleTimer)
-    slots.delete(threadId)
-    slots.set(threadId, slot)
+    slots.delete(key)
+    slots.set(key, slot)
     return slot
   }
 
   async function wake(slot: Slot): Promise<Running> {
-    if (slot.awake && isOutdated(slot.awake.startedFor, slot.agent))
+    const current = (): RunnableAgent => asInThread(slot.agent, slot.turn.origin)
+    if (slot.awake && isOutdated(slot.awake.startedFor, current()))
       void sleep(slot, "the agent's settings changed")
     await slot.sleeping
     if (slot.awake) return slot.awake.running
 
     // Loaded on first use, so that a node with no awake thread pays nothing for ACP and MCP.
     const { wakeThread } = await import('./wake-thread')
-    const startedFor = await parts.resolve(slot.turn.origin.agentId)
-    if (startedFor.seenAt > slot.agent.seenAt) slot.agent = startedFor
+    const fresh = await parts.resolve(slot.turn.origin.agentId)
+    if (fresh.seenAt > slot.agent.seenAt) slot.agent = fresh
+    const startedFor = asInThread(fresh, slot.turn.origin)
     const running = await wakeThread(parts, slot.turn, startedFor, {
-      agent: () => slot.agent,
+      agent: current,
       turn: () => (slot.busy ? slot.turn : null),
     })
     const awake = (slot.awake = { running, startedFor })
@@ -127,10 +145,12 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
 
   function release(slot: Slot): void {
     slot.busy = false
+    if (slot.doomed) void sleep(slot, slot.doomed)
+    delete slot.doomed
+    gate.changed()
     if (!slot.awake) return slot.sleeping ? undefined : forget(slot)
     const { sleep_after: after } = slot.agent.spec.run
     slot.idleTimer = setTimeout(() => void sleep(slot, `the thread was idle for ${after}`), durationMs(after))
-    gate.changed()
   }
 
   function follow(slot: Slot, standing: Standing): void {
@@ -139,7 +159,7 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
       if (!slot.awake || !holdsTooMuch(slot.awake.startedFor, slot.agent)) return
     }
     const why = {
-      ready: 'a folder, port, toolchain or secret that it had was taken back',
+      ready: 'a folder, port, program or secret that it had was taken back',
       failed: 'the agent can no longer run',
       stopped: 'the agent was stopped',
       removed: 'the agent was removed',
@@ -159,8 +179,16 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
       for (const slot of slots.values()) if (slot.turn.origin.agentId === agentId) follow(slot, standing)
     },
     async drop(threadId, why) {
-      const slot = slots.get(threadId)
-      if (slot) await sleep(slot, why)
+      for (const slot of [...slots.values()].filter(({ threads }) => threads.has(threadId))) {
+        if (slot.busy && slot.turn.origin.threadId !== threadId) slot.doomed = why
+        else await sleep(slot, why)
+      }
+    },
+    async dropAll(agentId, why) {
+      const own = [...slots.values()].filter(({ turn }) => turn.origin.agentId === agentId)
+      for (const { turn } of own)
+        turn.end({ status: 'interrupted', reason: `The sandbox was closed because ${why}.` })
+      await Promise.all(own.map((slot) => sleep(slot, why)))
     },
     count: () => slots.size,
     close: async () => {

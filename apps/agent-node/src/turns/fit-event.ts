@@ -22,6 +22,11 @@ export function fitEvent(event: ReportedEvent): ReportedEvent {
       return { ...event, title: cut(event.title, 1000), input: cut(JSON.stringify(event.input ?? null)) }
     case 'tool_result':
       return { ...event, output: cut(event.output), diffs: undefined }
+    case 'plan':
+      return {
+        ...event,
+        steps: event.steps.slice(0, 100).map((step) => ({ ...step, text: cut(step.text, 1000) })),
+      }
     case 'notice':
       return { ...event, text: cut(event.text) }
     default:

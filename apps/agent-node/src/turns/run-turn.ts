@@ -2,12 +2,14 @@ import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { StopReason } from '@agentclientprotocol/sdk'
 import { describeProblem, messageOf } from '@paddock/contracts/errors'
+import { watchGit } from '../git-watch/watch-git'
 import type { Server } from '../link/server-http'
-import type { NodePaths } from '../paths'
 import type { Reconciler } from '../reconcile/reconciler'
+import type { RunnableAgent } from '../reconcile/resolve-agent'
 import type { Ending } from '../store/turn-ledger'
 import type { AwakeThreads, Lease } from './awake-threads'
 import { buildPrompt } from './build-prompt'
+import type { StartBackoff } from './start-backoff'
 import type { Turn } from './turn'
 
 /** How long a harness gets to obey a cancel before its sandbox is ended under it. */
@@ -25,7 +27,7 @@ const ENDINGS: Record<StopReason, Ending> = {
 }
 
 export interface TurnParts {
-  paths: NodePaths
+  backoff: StartBackoff
   server: Server
   threads: AwakeThreads
   standingOf: Reconciler['standingOf']
@@ -34,6 +36,7 @@ export interface TurnParts {
 /** Runs a turn until it has an ending, which is then the reason of its signal. `begin` is called before anything runs. */
 export async function runTurn(parts: TurnParts, turn: Turn, begin: () => void): Promise<void> {
   let lease: Lease | undefined
+  let gitChanges: (() => Promise<string | undefined>) | undefined
   try {
     const standing = await parts.standingOf(turn.origin.agentId, turn.signal)
     if (standing.state === 'failed')
@@ -44,28 +47,43 @@ export async function runTurn(parts: TurnParts, turn: Turn, begin: () => void): 
     lease = await parts.threads.lease(turn, standing.agent)
     // The agent may have changed while this turn waited for room.
     parts.threads.follow(turn.origin.agentId, await parts.standingOf(turn.origin.agentId, turn.signal))
+    gitChanges = await watchGit(standing.agent.plan)
     turn.signal.throwIfAborted()
     begin()
-    await converse(parts, turn, lease)
+    await converse(parts, turn, lease, standing.agent)
   } catch (error) {
     turn.end({ status: 'failed', reason: messageOf(error).slice(0, 10_000) })
   } finally {
     turn.transcript.close()
+    const text = await gitChanges?.()
+    if (text) turn.say({ type: 'notice', level: 'warning', text })
     lease?.release()
   }
 }
 
-async function converse(parts: TurnParts, turn: Turn, lease: Lease): Promise<void> {
-  const { session, process: harness, explain } = await lease.wake()
-  const prompt = await buildPrompt(parts, turn, session.takesImages)
+async function converse(
+  parts: TurnParts,
+  turn: Turn,
+  lease: Lease,
+  { desired }: RunnableAgent,
+): Promise<void> {
+  const running = await lease.wake()
+  const { process: harness } = running
+  const session = await running.sessionFor(turn)
+  const prompt = await buildPrompt(parts.server, turn, running, session.takesImages)
   turn.signal.throwIfAborted()
 
   const reply = session.prompt(prompt).then(
-    (reason) => ENDINGS[reason],
-    async (error: unknown): Promise<Ending> => ({
-      status: 'failed',
-      reason: messageOf(await explain(error)).slice(0, 10_000),
-    }),
+    (reason): Ending => {
+      parts.backoff.worked(desired)
+      // Some harnesses give the turn up when a call is denied. Nobody stopped it.
+      return ENDINGS[reason === 'cancelled' && turn.wasDenied() ? 'end_turn' : reason] ?? ENDINGS.end_turn
+    },
+    async (error: unknown): Promise<Ending> => {
+      const { reason, died } = await running.explain(error)
+      if (!turn.signal.aborted) parts.backoff[died ? 'died' : 'worked'](desired)
+      return { status: 'failed', reason: reason.slice(0, 10_000) }
+    },
   )
   const ending = await Promise.race([reply, once(turn.signal, 'abort').then(() => null)])
   if (ending) return turn.end(ending)

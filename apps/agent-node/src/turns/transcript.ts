@@ -1,28 +1,32 @@
 import { randomUUID } from 'node:crypto'
 import type { ContentChunk, SessionUpdate, ToolCallContent, ToolCallUpdate } from '@agentclientprotocol/sdk'
 import type { Chunk } from '@paddock/contracts/protocol/live'
-import type { FileDiff, ReportedEvent } from '@paddock/contracts/thread-events'
+import type { FileDiff, PlanStep, ReportedEvent } from '@paddock/contracts/thread-events'
+import type { Harness } from '@paddock/plugin-kit/harness'
 import { NO_MASK, type TextMask } from '../secrets/text-mask'
 import { MAX_TEXT } from './fit-event'
+import { type Call, toCall } from './read-call'
 
-export interface Call {
-  tool: string
-  input: unknown
-  readOnly: boolean
-  content: ToolCallContent[]
-}
+type Reader = Harness['readCall']
 
 /** Turns what a harness says over ACP into a turn's live chunks and stored events. */
 export interface Transcript {
-  take: (update: SessionUpdate) => void
+  take: (update: SessionUpdate, read?: Reader) => void
   /** Merges what is newly known of a call, announcing it if it is new. */
-  noteCall: (update: ToolCallUpdate) => Call
+  noteCall: (update: ToolCallUpdate, read?: Reader) => Call
   /** The text that is being written now, from its start. */
   draft: () => Chunk[]
   /** Stores that text, so that whatever is stored next comes after it. */
   finishText: () => void
   /** Stores what is left, and gives each unfinished call a result. Nothing is taken after this. */
   close: () => void
+}
+
+interface OpenCall {
+  /** All that the harness has said of it. */
+  raw: ToolCallUpdate
+  call: Call
+  announced: boolean
 }
 
 interface Passage {
@@ -50,7 +54,8 @@ export function createTranscript(
   out: { write: (event: ReportedEvent) => void; chunk: (chunk: Chunk) => void },
   mask: () => TextMask = () => NO_MASK,
 ): Transcript {
-  const calls = new Map<string, Call>()
+  const calls = new Map<string, OpenCall>()
+  const finished = new Set<string>()
   let open: (Chunk & { messageId: ContentChunk['messageId'] }) | null = null
   /** The end of the text so far, while it may be the start of a secret. */
   let held: Passage | null = null
@@ -91,36 +96,65 @@ export function createTranscript(
     show({ kind, messageId, text: split.shown })
   }
 
-  function finishCall(id: string, { tool, content }: Call, ok: boolean, output: string): void {
+  function showPlan(steps: PlanStep[]): void {
+    finishText()
+    out.write({ type: 'plan', steps })
+  }
+
+  function announce(known: OpenCall): void {
+    if (known.announced) return
+    known.announced = true
+    const { raw, call } = known
+    finishText()
+    out.write({
+      type: 'tool_call',
+      id: raw.toolCallId,
+      tool: call.tool,
+      title: raw.title ?? call.tool,
+      input: call.input,
+    })
+  }
+
+  function finishCall(known: OpenCall, ok: boolean, output: string): void {
+    const { toolCallId: id } = known.raw
+    const { tool, content } = known.call
+    announce(known)
     calls.delete(id)
+    finished.add(id)
     finishText()
     out.write({ type: 'tool_result', id, tool, ok, output, diffs: ok ? diffsIn(content) : undefined })
   }
 
-  function noteCall(update: ToolCallUpdate): Call {
-    const { toolCallId: id, name, title, kind, rawInput, content, status } = update
-    const known = calls.get(id)
-    const call: Call = {
-      tool: name ?? known?.tool ?? kind ?? 'tool',
-      input: rawInput ?? known?.input ?? {},
-      readOnly: kind ? kind === 'read' || kind === 'search' : (known?.readOnly ?? false),
-      content: content ?? known?.content ?? [],
+  /** Many harnesses name a call while its input is still being written, so one that is only pending waits. */
+  function mergeCall(update: ToolCallUpdate, read: Reader, isDue: boolean): Call {
+    const { toolCallId: id, status } = update
+    const before = calls.get(id)
+    const news = Object.entries(update).filter(([, value]) => value !== null && value !== undefined)
+    const raw = { ...before?.raw, ...Object.fromEntries(news), toolCallId: id } as ToolCallUpdate
+    const reading = read?.(raw) ?? {}
+    const call = toCall(raw, reading)
+    if (closed || finished.has(id)) return call
+
+    // A result goes by the name that its call was shown under.
+    const known = {
+      raw,
+      call: before?.announced ? { ...call, tool: before.call.tool } : call,
+      announced: before?.announced ?? false,
     }
-    if (closed) return call
-    calls.set(id, call)
-    if (!known) {
-      finishText()
-      out.write({ type: 'tool_call', id, tool: call.tool, title: title ?? call.tool, input: call.input })
+    calls.set(id, known)
+    if (isDue || raw.status !== 'pending') announce(known)
+    if (status === 'completed' || status === 'failed') {
+      const plain = typeof raw.rawOutput === 'string' ? raw.rawOutput : ''
+      finishCall(known, status === 'completed', reading.output ?? (textIn(call.content) || plain))
+      if (reading.plan && status === 'completed') showPlan(reading.plan)
     }
-    if (status === 'completed' || status === 'failed')
-      finishCall(id, call, status === 'completed', textIn(call.content))
     return call
   }
 
   return {
-    noteCall,
+    noteCall: (update, read) => mergeCall(update, read, true),
     finishText,
-    take(update) {
+    take(update, read) {
       if (closed) return
       switch (update.sessionUpdate) {
         case 'agent_message_chunk':
@@ -129,7 +163,9 @@ export function createTranscript(
           return addText('thinking', update)
         case 'tool_call':
         case 'tool_call_update':
-          return void noteCall(update)
+          return void mergeCall(update, read, false)
+        case 'plan':
+          return showPlan(update.entries.map(({ content: text, status }) => ({ text, status })))
         case 'notice': {
           finishText()
           const text = [update.title, update.description].filter(Boolean).join(': ')
@@ -142,7 +178,7 @@ export function createTranscript(
     close() {
       closed = true
       finishText()
-      for (const [id, call] of calls) finishCall(id, call, false, 'The turn ended before this call did.')
+      for (const call of calls.values()) finishCall(call, false, 'The turn ended before this call did.')
     },
   }
 }

@@ -31,6 +31,7 @@ export interface Turn {
   /** Puts a call to the server, which alone decides. The end of the turn is a no. */
   ask: (request: Omit<ApprovalRequest, 'id'>) => Promise<Answer>
   answer: (approvalId: string, answer: Answer) => void
+  wasDenied: () => boolean
 }
 
 const OVER: Answer = { allowed: false, reason: 'The turn has ended.' }
@@ -38,11 +39,12 @@ const OVER: Answer = { allowed: false, reason: 'The turn has ended.' }
 export function createTurn(
   id: string,
   origin: TurnOrigin,
-  { outbox, uplink }: { outbox: Outbox; uplink: Uplink },
+  { outbox, uplink }: { outbox: Outbox; uplink: Pick<Uplink, 'chunk'> },
 ): Turn {
   const ended = new AbortController()
   const waiting = new Map<string, (answer: Answer) => void>()
   let mask = NO_MASK
+  let wasDenied = false
   const write = (event: ReportedEvent): void => {
     // The transcript has masked these already, so that they match their live chunks.
     const isMasked = event.type === 'assistant_message' || event.type === 'thinking'
@@ -83,6 +85,10 @@ export function createTurn(
       outbox.append({ kind: 'approval', turnId: id, request })
       return answered.finally(() => waiting.delete(request.id))
     },
-    answer: (approvalId, answer) => waiting.get(approvalId)?.(answer),
+    answer(approvalId, answer) {
+      wasDenied ||= waiting.has(approvalId) && !answer.allowed
+      waiting.get(approvalId)?.(answer)
+    },
+    wasDenied: () => wasDenied,
   }
 }

@@ -1,30 +1,34 @@
 import { randomBytes } from 'node:crypto'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { fileURLToPath } from 'node:url'
-import { loadPlugin } from '@paddock/plugin-kit/define-plugin'
+import { type HarnessLaunch, isUnsandboxed } from '@paddock/plugin-kit/harness'
 import type { Sandbox, SandboxProcess } from '@paddock/plugin-kit/sandbox'
 import { writeAgentLog } from '../agent-log'
+import { composeProgram } from '../harnesses/compose-program'
+import { loadHarness } from '../harnesses/load-harness'
+import { isSignedIn } from '../harnesses/sign-ins'
 import type { Server } from '../link/server-http'
 import { createModelDoor } from '../model-route/model-door'
+import { openNoSandbox } from '../open-sandbox'
 import type { NodePaths } from '../paths'
-import type { ResolvedAgent } from '../reconcile/resolve-agent'
+import type { RunnableAgent } from '../reconcile/resolve-agent'
 import { startSandbox } from '../sandbox/start-sandbox'
 import { openAgentKeyring } from '../secrets/agent-keyring'
 import type { Keyring } from '../secrets/keyring'
 import type { TextMask } from '../secrets/text-mask'
 import type { HarnessSessions } from '../store/harness-sessions'
 import type { Outbox } from '../store/outbox'
+import type { BridgeTool } from '../tools/tool'
 import { createToolDoor } from '../tools/tool-door'
 import { openWorktree } from '../worktrees/open-worktree'
 import { rootOf } from '../worktrees/worktree-plan'
-import { type AcpSession, openAcpSession } from './acp-session'
+import type { AcpSession } from './acp-session'
 import type { DoorContext } from './door-context'
+import { type Hearing, hearHarness } from './hear-harness'
 import { launchSettings } from './launch-settings'
+import { openSessions } from './open-sessions'
+import type { StartBackoff } from './start-backoff'
 import { allowedHosts, createThreadEgress } from './thread-egress'
+import { threadPlaces } from './thread-places'
 import type { Turn } from './turn'
-
-const START_TIMEOUT_MS = 60_000
-const LAST_WORDS = 1500
 
 export interface WakeParts {
   paths: NodePaths
@@ -32,27 +36,32 @@ export interface WakeParts {
   sandbox: Sandbox
   outbox: Outbox
   sessions: HarnessSessions
+  backoff: StartBackoff
+  /** For the bridge, besides its own. */
+  tools?: BridgeTool[]
 }
 
-/** A harness running in a thread's own sandbox. */
+/** A harness running in its sandbox. */
 export interface Running {
   process: SandboxProcess
-  session: AcpSession
+  sessionFor: (turn: Turn) => Promise<AcpSession>
+  /** The folder of the machine that it sees attachments in. */
+  attachments: string
   /** For the secrets that the sandbox can read. */
   mask: TextMask
   /** Cuts its connections at once, ahead of the sandbox's end. */
   cutOff: () => void
-  /** The harness's own error, or else how and with what words it died, if it did. */
-  explain: (error: unknown) => Promise<unknown>
+  explain: Hearing['explain']
 }
 
 export async function wakeThread(
   parts: WakeParts,
   turn: Turn,
-  agent: ResolvedAgent,
+  agent: RunnableAgent,
   live: Pick<DoorContext, 'agent' | 'turn'>,
 ): Promise<Running> {
-  const { paths, outbox, sessions } = parts
+  const { paths, outbox } = parts
+  const { desired, installed } = agent
   const { agentId, threadId, threadName } = turn.origin
   const log = (text: string): void =>
     writeAgentLog(
@@ -60,17 +69,23 @@ export async function wakeThread(
       agentId,
       text.replaceAll(/^(?=.)/gm, () => `[${threadName}] `),
     )
+  if (desired.subscription && !isSignedIn(paths, agent))
+    throw new Error(
+      `The harness is not signed in. The agent's owner can do that on its page, or with \`paddock harness login ${desired.name}\`.`,
+    )
+  if (installed.harness.manifest.endpoint && parts.sandbox.sharedLoopback === 'doors')
+    throw new Error(
+      "This harness serves an endpoint, and this node's sandbox lets nothing listen. Run it on a Linux node.",
+    )
+  await parts.backoff.wait(desired, turn)
+
   const context: DoorContext = {
     ...live,
     server: parts.server,
     root: () => rootOf(paths, agent.plan, threadId),
     token: `placeholder-${randomBytes(24).toString('hex')}`,
   }
-  const harness = await loadPlugin(agent.harness, {
-    runtime: process.execPath,
-    bundles: fileURLToPath(new URL('..', import.meta.url)),
-  })
-
+  const harness = await loadHarness(installed.harness)
   const openKeyring = (): Promise<Keyring> =>
     openAgentKeyring(parts, agent, { agent: live.agent, turnId: () => live.turn()?.id }, turn.signal)
   const plan = await openWorktree(parts.sandbox, {
@@ -94,76 +109,40 @@ export async function wakeThread(
 
   const egress = createThreadEgress(context, outbox, keyring)
   const settings = launchSettings(agent)
-  let toolsUrl = ''
-  const running = await startSandbox(parts.sandbox, {
+  const launchAt = (ports: { model: number; tools: number }): HarnessLaunch => ({
+    ...settings,
+    model: { ...settings.model, url: `http://127.0.0.1:${ports.model}`, key: context.token },
+    bridge: { ...settings.bridge, url: `http://127.0.0.1:${ports.tools}/mcp`, token: context.token },
+  })
+  let launch = launchAt({ model: 0, tools: 0 })
+  const thread = threadPlaces(paths, agent, threadId)
+  const unsandboxed = isUnsandboxed(installed.harness.manifest)
+  const running = await startSandbox(unsandboxed ? await openNoSandbox() : parts.sandbox, {
     plan: { ...plan, env: keyring.env },
-    thread: paths.thread(agentId, threadId),
+    thread,
     egress,
-    doors: { model: createModelDoor(context, outbox), tools: createToolDoor(context) },
-    program(ports) {
-      toolsUrl = `http://127.0.0.1:${ports.tools}/mcp`
-      return harness.launch({
-        ...settings,
-        model: { ...settings.model, url: `http://127.0.0.1:${ports.model}`, key: context.token },
-      })
-    },
+    doors: { model: createModelDoor(context, outbox), tools: createToolDoor(context, parts.tools) },
+    program: (ports) => composeProgram(harness, installed, (launch = launchAt(ports))),
   })
-  log(`Awake, with the ${agent.spec.harness} harness.`)
-
-  let lastWords = ''
-  let held = ''
-  running.stderr.setEncoding('utf8').on('data', (text: string) => {
-    const split = mask.split(held + text)
-    held = split.held
-    lastWords = (lastWords + split.shown).slice(-LAST_WORDS)
-    log(split.shown)
-  })
+  log(`Awake, with the ${agent.spec.harness} harness${unsandboxed ? ' and no sandbox' : ''}.`)
   void running.exited.then(() => egress.close())
 
-  async function explain(error: unknown): Promise<unknown> {
-    // An error with a code is one that the harness sent. Any other means that its pipe broke, a moment before it exits.
-    if (error instanceof Error && 'code' in error && typeof error.code === 'number') return error
-    const code = await Promise.race([running.exited, sleep(500)])
-    if (code === undefined) return error
-    return new Error(
-      `The harness exited with code ${code}.${lastWords.trim() && ` It last wrote: ${lastWords.trim()}`}`,
-    )
-  }
-
-  const giveUp = AbortSignal.timeout(START_TIMEOUT_MS)
-  const abandon = (): void => {
-    egress.close()
-    void running.kill()
-  }
-  for (const signal of [giveUp, turn.signal]) signal.addEventListener('abort', abandon)
-  try {
-    turn.signal.throwIfAborted()
-    const resume = sessions.get(threadId, agent.spec.harness)
-    const headers = [{ name: 'Authorization', value: `Bearer ${context.token}` }]
-    const mcpServers = [{ type: 'http', name: 'paddock', url: toolsUrl, headers } as const]
-    const session = await openAcpSession(running, {
-      cwd: agent.plan.folder,
-      mcpServers,
-      resume,
+  const hearing = hearHarness(running, mask, log)
+  const cutOff = egress.close
+  return {
+    process: running,
+    sessionFor: openSessions(parts, {
+      agent,
+      harness,
+      launch,
+      running,
+      hearing,
+      cutOff,
       currentTurn: live.turn,
-    })
-    if (session.id !== resume) sessions.set(threadId, agent.spec.harness, session.id)
-    if (resume && !session.resumed) {
-      turn.say({
-        type: 'notice',
-        level: 'warning',
-        text: 'The harness has lost its memory of this thread, and starts afresh.',
-      })
-    }
-    return { process: running, session, mask, cutOff: egress.close, explain }
-  } catch (error) {
-    if (turn.signal.aborted) abandon()
-    const explained = giveUp.aborted
-      ? new Error("The harness did not start within a minute. See the agent's log.")
-      : await explain(error)
-    await running.kill()
-    throw explained
-  } finally {
-    for (const signal of [giveUp, turn.signal]) signal.removeEventListener('abort', abandon)
+    }),
+    attachments: thread.attachments,
+    mask,
+    cutOff,
+    explain: hearing.explain,
   }
 }

@@ -29,7 +29,7 @@ export interface DesiredAgent {
   /** Set when the spec's harness is one that the team added. The node checks its signature again. */
   outside?: OutsideHarness
   /** The harness calls its maker with its own sign-in, and not through the model route. */
-  subscription?: boolean
+  subscription?: { ownerId: string }
 }
 
 export interface DesiredSecret {

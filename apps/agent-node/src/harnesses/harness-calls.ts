@@ -1,0 +1,72 @@
+import { PaddockError, ProblemError, messageOf } from '@paddock/contracts/errors'
+import type { CheckRun } from '@paddock/contracts/harness'
+import type { OutsideHarness } from '@paddock/contracts/outside-harness'
+import type { Sandbox } from '@paddock/plugin-kit/sandbox'
+import type { NodePaths } from '../paths'
+import { requireHarness } from './find-harness'
+import type { Installs } from './installs'
+
+export interface HarnessOrder {
+  name: string
+  outside?: OutsideHarness
+}
+
+/** What the server may ask about a harness. Both jobs outlast the call that starts them. */
+export interface HarnessCalls {
+  /** Returns once the node's report shows it as installed, or as being installed. */
+  install: (order: HarnessOrder) => Promise<void>
+  check: (order: HarnessOrder) => Promise<void>
+  lastCheck: (name: string) => CheckRun | null
+  close: () => Promise<void>
+}
+
+export function createHarnessCalls(parts: {
+  paths: NodePaths
+  sandbox: Sandbox
+  installs: Installs
+}): HarnessCalls {
+  const runs = new Map<string, CheckRun>()
+  const closing = new AbortController()
+  let checking: Promise<void> | undefined
+
+  return {
+    async install({ name, outside }) {
+      void (await parts.installs.start(await requireHarness(name, outside))).done.catch(() => {})
+    },
+    async check({ name, outside }) {
+      const harness = await requireHarness(name, outside)
+      if (runs.get(name)?.running) return
+      if (checking)
+        throw new PaddockError(
+          'conflict',
+          'This node is checking another harness. Try again when that is done.',
+        )
+      const run: CheckRun = { running: true, results: [], problem: null }
+      runs.set(name, run)
+      const check = async (): Promise<void> => {
+        const installed = await (await parts.installs.start(harness)).done
+        const { runKit } = await import('../kit/run-kit')
+        await runKit(parts, installed, {
+          signal: closing.signal,
+          onResult: (result) => run.results.push(result),
+        })
+      }
+      checking = check()
+        .catch((error: unknown) => {
+          run.problem =
+            error instanceof ProblemError
+              ? error.problem
+              : { code: 'check_failed', cause: messageOf(error), cure: 'Mend that, and check again.' }
+        })
+        .finally(() => {
+          run.running = false
+          checking = undefined
+        })
+    },
+    lastCheck: (name) => runs.get(name) ?? null,
+    async close() {
+      closing.abort()
+      await checking
+    },
+  }
+}

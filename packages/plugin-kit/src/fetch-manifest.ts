@@ -1,0 +1,31 @@
+import { PaddockError, messageOf, systemCodeOf } from '@paddock/contracts/errors'
+import { LIMITS } from '@paddock/contracts/limits'
+import type { ProviderHost } from './provider'
+import { readManifestFile, verifyManifest } from './signed-manifest'
+
+const TIMEOUT_MS = 20_000
+
+async function download(url: string, fetch: ProviderHost['fetch']): Promise<Buffer> {
+  const { ok, status, body } = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) })
+  if (!ok || !body) throw new Error(`status ${status}`)
+  const chunks: Uint8Array[] = []
+  let bytes = 0
+  for await (const chunk of body as unknown as AsyncIterable<Uint8Array>) {
+    chunks.push(chunk)
+    bytes += chunk.length
+    if (bytes > LIMITS.manifestBytes) break
+  }
+  return Buffer.concat(chunks)
+}
+
+/** Gives only a manifest whose signature holds. */
+export async function fetchManifest(
+  url: string,
+  fetch: ProviderHost['fetch'],
+): Promise<ReturnType<typeof verifyManifest>> {
+  const bytes = await download(url, fetch).catch((error: unknown) => {
+    const why = (error instanceof Error && systemCodeOf(error.cause)) || messageOf(error)
+    throw new PaddockError('upstream', `${url} could not be fetched (${why}). Check the URL.`)
+  })
+  return verifyManifest(readManifestFile(bytes))
+}
