@@ -6,6 +6,7 @@ import { budgetsRouter } from '@/features/budgets/server'
 import { changesRouter } from '@/features/changes/server'
 import { haltsRouter, setPolicyRouter } from '@/features/controls/server'
 import { filesRouter } from '@/features/files/server'
+import { harnessesRouter } from '@/features/harnesses/server'
 import { revokeNodeRouter } from '@/features/node-link/server'
 import { nodesRouter } from '@/features/nodes/server'
 import { offboardingRouter } from '@/features/offboarding/server'
@@ -31,6 +32,7 @@ export const apiRouter = router({
   changes: changesRouter,
   files: filesRouter,
   halts: haltsRouter,
+  harnesses: harnessesRouter,
   invitation: invitationRouter,
   members: mergeRouters(membersRouter, offboardingRouter),
   nodes: mergeRouters(nodesRouter, revokeNodeRouter),

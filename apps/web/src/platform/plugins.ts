@@ -26,10 +26,10 @@ const dispatcher = new EnvHttpProxyAgent({
   noProxy: `localhost,127.0.0.1,[::1],${process.env.no_proxy ?? process.env.NO_PROXY ?? ''}`,
 })
 
-const host: ProviderHost = {
-  fetch: (url, init) => fetch(url, { ...(init as object), dispatcher }) as unknown as Promise<Response>,
-}
+/** Goes through the server's own proxy, if it has one. */
+export const fetchOutside: ProviderHost['fetch'] = (url, init) =>
+  fetch(url, { ...(init as object), dispatcher }) as unknown as Promise<Response>
 
 export function loadProvider(plugins: Plugins, kind: string): Promise<Provider> {
-  return loadPlugin(providerEntry(plugins, kind), host)
+  return loadPlugin(providerEntry(plugins, kind), { fetch: fetchOutside })
 }

@@ -29,6 +29,13 @@ export const PERMISSIONS = {
   'provider.read': { roles: EVERYONE, scopes: READ, does: 'see providers and prices' },
   'provider.add': { roles: DOERS, scopes: MANAGE, does: 'add and change providers that run on a node' },
   'provider.manage': { roles: ADMINS, scopes: MANAGE, does: 'add and change any provider, and set prices' },
+  'harness.read': { roles: EVERYONE, scopes: READ, does: 'see harnesses' },
+  'harness.install': {
+    roles: DOERS,
+    scopes: MANAGE,
+    does: 'install and check a harness on a node that they may use',
+  },
+  'harness.manage': { roles: ADMINS, scopes: MANAGE, does: 'add, update and remove outside harnesses' },
   'secret.read': { roles: DOERS, scopes: READ, does: 'see the names of secrets' },
   'secret.manage': { roles: DOERS, scopes: MANAGE, does: 'set and remove secrets' },
   'agent.read': { roles: EVERYONE, scopes: ANY, does: 'see agents and their threads' },

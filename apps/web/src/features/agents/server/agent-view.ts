@@ -1,9 +1,14 @@
+import type { InstallState } from '@paddock/contracts/harness'
+import type { Effort } from '@paddock/contracts/model'
 import type { Wanted } from '@paddock/db/client'
+import type { MachineReport } from '@/features/nodes/server'
 import { type AccessView, type AccessViewer, type Halt, haltOf } from '@/features/teams/server'
+import { fromJson } from '@/platform/db/json'
 import { providerEntry } from '@/platform/plugins'
 import type { Scope } from '@/platform/scope'
 import { type AgentStatus, agentStatus, conditionOf } from './agent-status'
 import { type PlacedAgent, specOf } from './find-agent'
+import { harnessOf } from './harness-of'
 import { policyFaults } from './policy'
 
 export interface AgentView extends AgentStatus {
@@ -16,6 +21,15 @@ export interface AgentView extends AgentStatus {
   folder: string | null
   provider: string
   model: string
+  /** Other models that whoever may talk to it can pick for a thread. */
+  modelChoices: string[]
+  effort: Effort | null
+  /** Set when its harness signs in to a plan. The credential is then inside the sandbox, and its calls outside budgets. */
+  subscription: { title: string; signedIn: boolean } | null
+  /** What its threads share beyond its folder, so that the agent can read one from another. */
+  threadsShare: 'sandbox' | 'home' | null
+  /** While its node installs its harness, and after an upgrade of that has failed. */
+  install: InstallState | null
   /** Its provider is a script and not a model. */
   scripted: boolean
   /** Each thread works in a git worktree of its own. */
@@ -30,6 +44,9 @@ export interface AgentView extends AgentStatus {
 
 export function agentView({ plugins }: Scope, accessTo: AccessViewer, agent: PlacedAgent): AgentView {
   const spec = specOf(agent)
+  const harness = harnessOf(plugins, agent)
+  const { scripted, subscription } = providerEntry(plugins, agent.provider.kind).manifest
+  const installs = fromJson<MachineReport | null>(agent.node?.report ?? null)?.harnesses ?? []
   return {
     name: agent.name,
     node: agent.node?.name ?? null,
@@ -39,7 +56,14 @@ export function agentView({ plugins }: Scope, accessTo: AccessViewer, agent: Pla
     folder: conditionOf(agent)?.folder ?? null,
     provider: agent.provider.name,
     model: spec.model.name,
-    scripted: providerEntry(plugins, agent.provider.kind).manifest.scripted,
+    modelChoices: spec.model.choices ?? [],
+    effort: spec.model.effort ?? null,
+    subscription: subscription
+      ? { title: harness?.subscription?.title ?? '', signedIn: conditionOf(agent)?.signedIn ?? false }
+      : null,
+    threadsShare: harness?.capabilities?.oneSandbox ? 'sandbox' : subscription ? 'home' : null,
+    install: installs.find(({ name, state }) => name === spec.harness && state !== 'installed') ?? null,
+    scripted,
     worktrees: spec.git.worktrees ?? false,
     access: accessTo('agent', agent),
     halt: haltOf(agent),

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { AgentSpec } from '@paddock/contracts/agent-spec'
 import { PaddockError } from '@paddock/contracts/errors'
 import { storableText } from '@paddock/contracts/storable'
 import { Prisma } from '@paddock/db/client'
@@ -10,7 +11,7 @@ import { audit } from '@/platform/audit'
 import type { MemberScope } from '@/platform/authz/authorize'
 import { knownTo } from '@/platform/authz/grants'
 import { toJson } from '@/platform/db/json'
-import { type PlacedAgent, findAgent } from './find-agent'
+import { type PlacedAgent, findAgent, specOf } from './find-agent'
 import { placeAgent } from './place-agent'
 import { type SpecSubmission, readSpec } from './spec/read-spec'
 
@@ -44,9 +45,16 @@ export async function applyAgent(
       // So that no share, secret or policy changes between being checked and being relied on.
       const team = await lockTeam(tx)
       const existing = await findExisting(tx)
-      const { node, provider, secrets } = await placeAgent(tx, read, existing, team)
+      const { node, provider, secrets, harnessId } = await placeAgent(tx, read, existing, team)
       const spec = toJson(read.spec)
-      const data = { name, nodeId: node.id, providerId: provider.id, source: storableText(read.source), spec }
+      const data = {
+        name,
+        nodeId: node.id,
+        providerId: provider.id,
+        harnessId,
+        source: storableText(read.source),
+        spec,
+      }
       // The revision goes up even when nothing changed: applying again is how a failed agent is retried.
       const reset = {
         revision: { increment: 1 },
@@ -55,6 +63,13 @@ export async function applyAgent(
       const { id: agentId } = existing
         ? await tx.db.agent.update({ where: { id: existing.id }, data: { ...data, ...reset } })
         : await tx.db.agent.create({ data: { ...data, teamId: tx.teamId, ownerId: tx.actor.id } })
+      // A thread's own model was one of another provider's, or is no longer on offer.
+      const stale =
+        existing &&
+        (existing.providerId !== provider.id
+          ? { not: null }
+          : { in: withdrawnModels(specOf(existing), read.spec) })
+      if (stale) await tx.db.thread.updateMany({ where: { agentId, model: stale }, data: { model: null } })
       await tx.db.agentSecret.deleteMany({ where: { agentId } })
       await tx.db.agentSecret.createMany({
         data: secrets.map(({ id }) => ({ teamId: tx.teamId, agentId, secretId: id })),
@@ -73,6 +88,10 @@ export async function applyAgent(
   } catch (error) {
     throw isUniqueViolation(error) ? taken() : error
   }
+}
+
+function withdrawnModels({ model: was }: AgentSpec, { model: is }: AgentSpec): string[] {
+  return (was.choices ?? []).filter((name) => !is.choices?.includes(name))
 }
 
 /** Keys only: `[env]` may hold values that do not belong in the audit log. */

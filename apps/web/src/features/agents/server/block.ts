@@ -8,6 +8,7 @@ import { holds } from '@/platform/authz/grants'
 import { isPermitted } from '@/platform/authz/permissions'
 import type { Plugins } from '@/platform/plugins'
 import { type PlacedAgent, specOf } from './find-agent'
+import { harnessOf } from './harness-of'
 import { policyFaults } from './policy'
 
 export const EMERGENCY_STOP = 'emergency_stop'
@@ -64,7 +65,7 @@ function notShared(kind: string, name: string): Problem {
   }
 }
 
-function tooOld(nodeName: string, unknown: string): Problem {
+export function tooOld(nodeName: string, unknown: string): Problem {
   return {
     code: 'node_too_old',
     cause: `Node ${nodeName} is too old to know about ${unknown}.`,
@@ -125,8 +126,7 @@ function oldNode({ node, team, provider, secrets }: PlacedAgent, { budget }: Age
 }
 
 /** The rest of a policy narrows a spec. A harness cannot be narrowed. */
-function unsandboxed({ harnesses }: Plugins, { team }: PlacedAgent, spec: AgentSpec): Problem | null {
-  const harness = harnesses.find(({ name }) => name === spec.harness)
-  const fault = policyFaults(spec, harness, team).find(({ path }) => path === 'harness')
+function unsandboxed(plugins: Plugins, agent: PlacedAgent, spec: AgentSpec): Problem | null {
+  const fault = policyFaults(spec, harnessOf(plugins, agent), agent.team).find(({ path }) => path === 'harness')
   return fault ? { code: 'policy', cause: fault.message, cure: 'Change harness in the spec.' } : null
 }

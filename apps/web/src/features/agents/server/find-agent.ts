@@ -11,6 +11,7 @@ export const WITH_PLACEMENT = {
   team: { include: { members: { select: { userId: true, role: true, caps: true } } } },
   node: true,
   provider: true,
+  harness: { select: { manifest: true } },
   secrets: { select: { secret: true }, orderBy: { secretId: 'asc' } },
 } as const satisfies Prisma.AgentInclude
 

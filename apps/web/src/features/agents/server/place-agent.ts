@@ -5,9 +5,10 @@ import { type PlacedProvider, findProvider } from '@/features/providers/server'
 import type { TeamPolicy } from '@/features/teams/server'
 import type { MemberScope } from '@/platform/authz/authorize'
 import { heldBy } from '@/platform/authz/grants'
+import { harnessFaults } from './check-harness'
 import { checkRights } from './check-rights'
 import type { PlacedAgent } from './find-agent'
-import { sharedModelApi } from './model-api'
+import { teamHarnesses } from './harness-of'
 import { policyFaults } from './policy'
 import type { ReadSpec } from './spec/read-spec'
 
@@ -17,16 +18,20 @@ export async function placeAgent(
   { spec, refuse }: ReadSpec,
   existing: PlacedAgent | null,
   policy: TeamPolicy,
-): Promise<{ node: Node; provider: PlacedProvider; secrets: Secret[] }> {
+): Promise<{ node: Node; provider: PlacedProvider; secrets: Secret[]; harnessId: string | null }> {
   const fault = (path: string, message: string): PaddockError => refuse([{ path, message }])
   const blame = (path: string) => (error: unknown) => {
     throw isPaddockError(error) ? fault(path, error.message) : error
   }
 
-  const { harnesses } = scope.plugins
-  const harness = harnesses.find(({ name }) => name === spec.harness)
+  const harnesses = await teamHarnesses(scope)
+  const { manifest: harness, id: harnessId = null } =
+    harnesses.find(({ manifest }) => manifest.name === spec.harness) ?? {}
   if (!harness)
-    throw fault('harness', `Unknown harness. Use one of: ${harnesses.map(({ name }) => name).join(', ')}.`)
+    throw fault(
+      'harness',
+      `Unknown harness. Use one of: ${harnesses.map(({ manifest }) => manifest.name).join(', ')}.`,
+    )
 
   // Someone who may configure an agent need not be able to see what it already has.
   const provider =
@@ -36,12 +41,8 @@ export async function placeAgent(
           include: { node: true },
         })
       : await findProvider(scope, spec.model.provider).catch(blame('model.provider'))
-  if (!sharedModelApi(scope.plugins, spec.harness, provider.kind)) {
-    throw fault(
-      'model.provider',
-      `The ${spec.harness} harness cannot speak this provider's API. Pick another of either.`,
-    )
-  }
+  const misfits = harnessFaults(scope.plugins, spec, harness, provider.kind)
+  if (misfits.length > 0) throw refuse(misfits)
 
   const node =
     spec.node && spec.node !== existing?.node?.name
@@ -64,11 +65,11 @@ export async function placeAgent(
   const { secrets, faults } = await checkRights(scope, { spec, node, provider, existing })
   faults.push(...policyFaults(spec, harness, policy))
   if (faults.length > 0) throw refuse(faults)
-  return { node, provider, secrets }
+  return { node, provider, secrets, harnessId }
 }
 
 /** The caller's own node, or for someone who has none, the one that is shared with them. */
-async function onlyNode({ db, actor }: MemberScope): Promise<Node> {
+export async function onlyNode({ db, actor }: MemberScope): Promise<Node> {
   const usable = await db.node.findMany({ where: heldBy(actor.id, 'use'), orderBy: { name: 'asc' } })
   const own = usable.filter(({ ownerId }) => ownerId === actor.id)
   const nodes = own.length > 0 ? own : usable

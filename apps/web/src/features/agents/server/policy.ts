@@ -3,7 +3,7 @@ import type { FieldIssue } from '@paddock/contracts/errors'
 import { hostRuleSchema } from '@paddock/contracts/host-rules'
 import { NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
 import { coversTopLevelDomain } from '@paddock/contracts/secrets'
-import type { HarnessManifest } from '@paddock/plugin-kit/harness'
+import { type HarnessManifest, isUnsandboxed } from '@paddock/plugin-kit/harness'
 import type { TeamPolicy } from '@/features/teams/server'
 
 /** Whether a rule that lets calls through unasked counts under a policy, be it a spec's or an "always" answer's. */
@@ -65,7 +65,7 @@ export function policyFaults(
       `${closed} A provider’s tools reach any host.`,
     ],
     [
-      policy.requireSandbox && harness?.unsandboxed !== undefined,
+      policy.requireSandbox && harness !== undefined && isUnsandboxed(harness),
       'harness',
       'The team’s policy allows no harness that runs outside the sandbox. Pick another.',
     ],

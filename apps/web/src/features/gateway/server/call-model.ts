@@ -41,7 +41,11 @@ export async function callModel(
   const call = (await loadProvider(scope.plugins, provider.kind)).admit(
     { method: c.req.method, path, headers: c.req.raw.headers, body },
     // A provider's own tools can read any amount, so a call that has them has no worst case to reserve.
-    { models: [model.name], providerTools: model.provider_tools && !capped, listPriceOnly: capped },
+    {
+      models: [turn.model ?? model.name],
+      providerTools: model.provider_tools && !capped,
+      listPriceOnly: capped,
+    },
   )
   const access = accessTo(scope, provider)
   if (model.provider_tools && capped) await sayToolsAreOff(scope, turn)

@@ -1,9 +1,11 @@
 import type { AgentSpecInput } from '@paddock/contracts/agent-spec'
+import type { SignedManifest } from '@paddock/contracts/outside-harness'
 import type { DesiredAgent } from '@paddock/contracts/protocol/desired-state'
 import {
   type PlacedAgent,
   WITH_PLACEMENT,
   blockOn,
+  harnessOf,
   sharedModelApi,
   specOf,
   underPolicy,
@@ -13,12 +15,14 @@ import type { NodeScope } from '@/features/nodes/server'
 import { peopleOf } from '@/features/teams/server'
 import { holds } from '@/platform/authz/grants'
 import { fromJson } from '@/platform/db/json'
+import { providerEntry } from '@/platform/plugins'
 
 /** As stored, not as parsed again: the default of a key that only a newer release knows would stop an older node. */
 function specForNode(agent: PlacedAgent): object {
   const { budget: _enforcedHere, ...stored } = fromJson<AgentSpecInput>(agent.spec)
   const { network, model } = underPolicy(specOf(agent), agent.team)
-  return { ...stored, network, model: { ...stored.model, provider_tools: model.provider_tools } }
+  const { choices: _judgedHere, ...named } = stored.model
+  return { ...stored, network, model: { ...named, provider_tools: model.provider_tools } }
 }
 
 /** All that a node is told about its agents. No key or secret is in it. */
@@ -26,7 +30,7 @@ export async function desiredAgents(scope: NodeScope): Promise<DesiredAgent[]> {
   const { db, actor, plugins } = scope
   const agents = await db.agent.findMany({
     where: { nodeId: actor.id },
-    include: { ...WITH_PLACEMENT, approvalRules: true },
+    include: { ...WITH_PLACEMENT, approvalRules: true, harness: true },
   })
   const folders = await db.sharedFolder.findMany({ where: { nodeId: actor.id }, orderBy: { path: 'asc' } })
   const personOf = await peopleOf(scope)
@@ -34,7 +38,8 @@ export async function desiredAgents(scope: NodeScope): Promise<DesiredAgent[]> {
   return agents.flatMap((agent) => {
     const { id, name, revision, ownerId, provider, team } = agent
     const spec = specOf(agent)
-    const modelApi = sharedModelApi(plugins, spec.harness, provider.kind)
+    const { manifest: kind } = providerEntry(plugins, provider.kind)
+    const modelApi = sharedModelApi(harnessOf(plugins, agent), kind)
     if (!modelApi) return []
     const usable = folders.filter(({ grants }) => holds({ ownerId: '', grants }, ownerId, 'use'))
     return {
@@ -54,6 +59,10 @@ export async function desiredAgents(scope: NodeScope): Promise<DesiredAgent[]> {
         version: secret.version,
         hosts: secret.hosts,
       })),
+      ...(agent.harness && {
+        outside: { url: agent.harness.url, signed: fromJson<SignedManifest>(agent.harness.signed) },
+      }),
+      ...(kind.subscription && { subscription: { ownerId } }),
       ...(ownerId !== agent.node?.ownerId && { folders: usable.map(({ path }) => path) }),
     }
   })

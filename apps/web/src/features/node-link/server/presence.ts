@@ -9,7 +9,7 @@ export const VOUCH_MS = 15_000
 const STALE_MS = 3 * VOUCH_MS
 
 export function announcePresence(scope: Scope): void {
-  announce(scope, 'nodes', 'agents')
+  announce(scope, 'nodes', 'agents', 'harnesses.list')
 }
 
 export async function vouchFor({ db }: Platform, links: Link[]): Promise<void> {

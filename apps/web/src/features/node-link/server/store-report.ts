@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { NodeReport } from '@paddock/contracts/protocol/desired-state'
+import { storable } from '@paddock/contracts/storable'
 import { refreshAgents } from '@/features/agents/server'
 import type { MachineReport } from '@/features/nodes/server'
 import { audit } from '@/platform/audit'
@@ -7,7 +8,8 @@ import { fromJson, toJson } from '@/platform/db/json'
 import { type Link, ifCurrent, superseded } from './link'
 import { announcePresence } from './presence'
 
-export async function storeReport(link: Link, { generation, agents, ...machine }: NodeReport): Promise<void> {
+export async function storeReport(link: Link, report: NodeReport): Promise<void> {
+  const { generation, agents, ...machine } = storable(report)
   await link.scope.transact(async (tx) => {
     const before = await tx.db.node.findUnique({
       where: ifCurrent(link),
@@ -26,7 +28,11 @@ export async function storeReport(link: Link, { generation, agents, ...machine }
     const data = { reachedGeneration: generation, report: toJson(machine satisfies MachineReport) }
     if ((await tx.db.node.updateMany({ where: ifCurrent(link), data })).count === 0) throw superseded()
 
-    if (!isDeepStrictEqual(fromJson<MachineReport | null>(before.report)?.lends, machine.lends)) {
+    const earlier = fromJson<MachineReport | null>(before.report)
+    const allowed = machine.needs?.allowed ?? []
+    if (!isDeepStrictEqual(earlier?.needs?.allowed ?? [], allowed))
+      await audit(tx, 'node.allow_needs', tx.actor.name, { allowed })
+    if (!isDeepStrictEqual(earlier?.lends, machine.lends)) {
       await audit(tx, 'node.lend', tx.actor.name, machine.lends)
       // Or lending the folder again, some day, would quietly share it again.
       const path = { notIn: machine.lends.folders.map((folder) => folder.path) }

@@ -7,7 +7,7 @@ import type { MemberScope } from '@/platform/authz/authorize'
 import { holds, knownTo, oversees } from '@/platform/authz/grants'
 import { fromJson } from '@/platform/db/json'
 
-export type MachineReport = Pick<NodeReport, 'sandbox' | 'lends' | 'toolchainsFound'>
+export type MachineReport = Pick<NodeReport, 'sandbox' | 'lends' | 'toolchainsFound' | 'harnesses' | 'needs'>
 
 /** What a node has never said is null. */
 export interface NodeView {
@@ -21,6 +21,8 @@ export interface NodeView {
   sandbox: MachineReport['sandbox'] | null
   lends: MachineReport['lends'] | null
   toolchainsFound: string[]
+  /** What harnesses have asked its owner for, and been allowed. */
+  needs: NonNullable<MachineReport['needs']>
   agents: string[]
   access: AccessView
   /** Who may use each of `lends.folders`. Someone who borrows the node sees only those that they may use. */
@@ -67,6 +69,7 @@ export async function listNodes(scope: MemberScope): Promise<NodeView[]> {
       sandbox: report?.sandbox ?? null,
       lends: report && { ...report.lends, folders: folders.map(({ lend }) => lend) },
       toolchainsFound: report?.toolchainsFound ?? [],
+      needs: report?.needs ?? { allowed: [], asked: [] },
       agents: node.agents
         .filter((agent) => seesAll || holds(agent, actor.id, 'view'))
         .map(({ name }) => name)

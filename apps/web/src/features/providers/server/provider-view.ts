@@ -11,6 +11,8 @@ export interface ProviderView {
   hasKey: boolean
   /** A script and not a model. */
   scripted: boolean
+  /** It stands for a plan that harnesses sign in to. */
+  subscription: boolean
   onNode: boolean
   /** Null with `onNode` means that its node was revoked. */
   node: string | null
@@ -36,6 +38,7 @@ export async function listProviders(scope: MemberScope): Promise<ProviderView[]>
       baseUrl,
       hasKey: sealedKey !== null,
       scripted: providerEntry(plugins, kind).manifest.scripted,
+      subscription: providerEntry(plugins, kind).manifest.subscription ?? false,
       onNode,
       node: node?.name ?? null,
       priceIn,

@@ -46,6 +46,11 @@ export function checkFit(
       `${manifest.title} is a script that calls nothing, so it takes no URL, key or node.`,
     )
   }
+  if (manifest.subscription && (baseUrl || hasKey || onNode))
+    throw fieldError(
+      'kind',
+      'A subscription takes no URL, key or node: each agent’s harness signs in by itself.',
+    )
   if (onNode && hasKey)
     throw fieldError('key', 'Keys never leave the server, so a provider on a node cannot have one.')
   if (manifest.key === 'required' && !hasKey && !onNode)

@@ -8,6 +8,7 @@ import { removeThread, renameThread, shareThread } from './change-thread'
 import { findThread, threadRefSchema } from './find-thread'
 import { listThreads } from './list-threads'
 import { readEvents } from './read-events'
+import { modelChoiceSchema, setThreadModel } from './thread-model'
 import { threadViewer } from './thread-view'
 import { watchThread } from './watch-thread'
 
@@ -33,6 +34,10 @@ export const threadsRouter = router({
   share: procedure('sharing.manage')
     .input(z.object({ thread: threadRefSchema, shared: z.boolean() }))
     .mutation(({ ctx, input }) => shareThread(ctx.scope, input.thread, input.shared)),
+
+  setModel: procedure('agent.talk')
+    .input(modelChoiceSchema.extend({ thread: threadRefSchema }))
+    .mutation(({ ctx, input }) => setThreadModel(ctx.scope, input.thread, input)),
 
   remove: procedure('agent.talk')
     .input(threadRefSchema)

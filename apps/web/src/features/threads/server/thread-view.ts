@@ -3,8 +3,10 @@ import type { MemberScope } from '@/platform/authz/authorize'
 import { holds } from '@/platform/authz/grants'
 import { isPermitted } from '@/platform/authz/permissions'
 import type { FoundThread } from './find-thread'
+import type { ThreadModel } from './thread-model'
 
-export interface ThreadView {
+/** Its `model` and `effort` are null where it has the spec's. */
+export interface ThreadView extends ThreadModel {
   id: string
   agent: string
   name: string
@@ -32,7 +34,7 @@ export async function threadViewer(scope: MemberScope): Promise<(thread: FoundTh
   const { actor } = scope
   const personOf = await peopleOf(scope)
   return (thread) => {
-    const { id, agent, name, title, ownerId, shared, lastSeq, updatedAt } = thread
+    const { id, agent, name, title, ownerId, shared, model, effort, lastSeq, updatedAt } = thread
     return {
       id,
       agent: agent.name,
@@ -42,6 +44,8 @@ export async function threadViewer(scope: MemberScope): Promise<(thread: FoundTh
       owner: personOf(ownerId),
       mine: ownerId === actor.id,
       shared,
+      model,
+      effort,
       canTalk: holds(agent, actor.id, 'talk') && isPermitted(actor, 'agent.talk'),
       canApprove: holds(agent, actor.id, 'approve') && isPermitted(actor, 'agent.approve'),
       lastSeq,

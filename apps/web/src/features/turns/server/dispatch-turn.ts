@@ -14,7 +14,7 @@ export async function orderStart(
     turnId,
     nodeId,
     thread,
-  }: { turnId: string; nodeId: string; thread: Pick<Thread, 'id' | 'name' | 'agentId'> },
+  }: { turnId: string; nodeId: string; thread: Pick<Thread, 'id' | 'name' | 'agentId' | 'model' | 'effort'> },
   { text, author, attachments }: UserMessage,
 ): Promise<void> {
   const origin = {
@@ -24,6 +24,8 @@ export async function orderStart(
     text,
     author,
     attachments,
+    model: thread.model ?? undefined,
+    effort: thread.effort ?? undefined,
   }
   await sendCommand(tx, nodeId, { type: 'start_turn', turnId, origin: signOrigin(tx, turnId, origin) })
 }
@@ -40,6 +42,9 @@ export async function dispatchNext(tx: Transaction, threadId: string): Promise<v
   if (!next || !nodeId || open.some(({ state }) => state !== 'queued')) return
 
   const { body } = await tx.db.threadEvent.findFirstOrThrow({ where: { threadId, seq: next.seq } })
-  await tx.db.turn.updateMany({ where: { id: next.id }, data: { state: 'sent', nodeId } })
+  await tx.db.turn.updateMany({
+    where: { id: next.id },
+    data: { state: 'sent', nodeId, model: next.thread.model },
+  })
   await orderStart(tx, { turnId: next.id, nodeId, thread: next.thread }, fromJson<UserMessage>(body))
 }

@@ -3,8 +3,11 @@ import type { Scope } from '@/platform/scope'
 
 const CONTEXT = 'turn origin'
 
-function signedText(turnId: string, { agentId, threadId, author, text }: Omit<TurnOrigin, 'proof'>): string {
-  return JSON.stringify([turnId, agentId, threadId, author.id, author.name, text])
+function signedText(
+  turnId: string,
+  { agentId, threadId, author, text, model }: Omit<TurnOrigin, 'proof'>,
+): string {
+  return JSON.stringify([turnId, agentId, threadId, author.id, author.name, text, ...(model ? [model] : [])])
 }
 
 export function signOrigin({ cipher }: Scope, turnId: string, origin: Omit<TurnOrigin, 'proof'>): TurnOrigin {

@@ -15,7 +15,7 @@ export async function restoreTurn(
   origin: TurnOrigin,
   at: Date,
 ): Promise<void> {
-  const { agentId, threadId, text, author, attachments } = origin
+  const { agentId, threadId, text, author, attachments, model } = origin
   const nodeId = tx.actor.id
   if (!isOwnOrigin(tx, id, origin) || (await tx.db.agent.count({ where: { id: agentId, nodeId } })) === 0)
     return
@@ -23,7 +23,7 @@ export async function restoreTurn(
   if ((await tx.db.deletedThread.count({ where: { id: threadId } })) > 0) return
   await lockThread(tx, threadId)
   if ((await tx.db.turn.count({ where: { id } })) > 0) {
-    await tx.db.turn.updateMany({ where: { id, state: 'queued' }, data: { state: 'sent', nodeId } })
+    await tx.db.turn.updateMany({ where: { id, state: 'queued' }, data: { state: 'sent', nodeId, model } })
     return
   }
   if ((await tx.db.thread.count({ where: { id: threadId } })) === 0) {
@@ -48,6 +48,7 @@ export async function restoreTurn(
       authorId: author.id,
       requestId: id,
       seq,
+      model,
       state: 'sent',
     },
   })

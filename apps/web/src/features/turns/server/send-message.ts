@@ -7,7 +7,13 @@ import type { EventBody } from '@paddock/contracts/thread-events'
 import { isUniqueViolation } from '@paddock/db/errors'
 import { z } from 'zod'
 import { type PlacedAgent, agentStatus, blockOn, findAgent, nodeOf } from '@/features/agents/server'
-import { OPEN_STATES, appendEvents, claimAttachments } from '@/features/threads/server'
+import {
+  OPEN_STATES,
+  appendEvents,
+  chooseModel,
+  claimAttachments,
+  modelChoiceSchema,
+} from '@/features/threads/server'
 import { announce } from '@/platform/announce'
 import type { MemberScope } from '@/platform/authz/authorize'
 import { chooseThread } from './choose-thread'
@@ -20,6 +26,8 @@ export const messageSchema = z.object({
   /** In place of `thread`, for one that exists. */
   threadId: idSchema.optional(),
   text: z.string(),
+  /** Sets these for the thread, from this message on. */
+  ...modelChoiceSchema.shape,
   /** Ids from `POST /api/attachments`. */
   attachments: z
     .array(idSchema)
@@ -83,7 +91,8 @@ async function store(scope: MemberScope, message: Message, ownThreadOnly: boolea
   const text = storableText(message.text)
 
   return scope.transact(async (tx) => {
-    const thread = await chooseThread(tx, agent, { ...message, text, ownThreadOnly })
+    const chosen = await chooseThread(tx, agent, { ...message, text, ownThreadOnly })
+    const thread = { ...chosen, ...(await chooseModel(tx, agent, chosen, message)) }
     const ahead = await tx.db.turn.count({ where: { threadId: thread.id, state: { in: OPEN_STATES } } })
     if (ahead >= LIMITS.queuedTurnsPerThread) {
       throw new PaddockError(
@@ -103,7 +112,7 @@ async function store(scope: MemberScope, message: Message, ownThreadOnly: boolea
         authorId: author.id,
         requestId: message.requestId,
         seq,
-        ...(ahead === 0 ? { state: 'sent', nodeId } : { state: 'queued' }),
+        ...(ahead === 0 ? { state: 'sent', nodeId, model: thread.model } : { state: 'queued' }),
       },
     })
     if (ahead === 0) await orderStart(tx, { turnId: turn.id, nodeId, thread }, body)

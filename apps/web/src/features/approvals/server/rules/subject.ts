@@ -17,6 +17,8 @@ export interface Subject {
 const hostInput = z.object({ host: z.string(), port: z.number() })
 const commandInput = z.object({ command: z.string() })
 const pathInput = z.object({ path: z.string() })
+/** A patch can touch several. */
+const pathsInput = z.object({ paths: z.array(z.string()) })
 
 /**
  * Everything in an input that a pattern could be about. A model can add a key that its tool ignores, so
@@ -33,7 +35,12 @@ export function subjectsOf({ tool, input }: ToolUse, folder: string): Subject[] 
   const path = pathInput.safeParse(input).data?.path
   const subjects: Subject[] = []
   if (command !== undefined) subjects.push({ kind: 'command', text: command })
-  if (path !== undefined) subjects.push({ kind: 'path', text: fromFolder(folder, path) })
+  const paths = new Set(
+    [path ?? [], pathsInput.safeParse(input).data?.paths ?? []]
+      .flat()
+      .map((each) => fromFolder(folder, each)),
+  )
+  for (const text of paths) subjects.push({ kind: 'path', text })
   return subjects
 }
 

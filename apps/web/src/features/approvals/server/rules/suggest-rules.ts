@@ -19,7 +19,7 @@ const RUNNERS = new Set(['run', 'exec', 'dlx', 'x'])
 /** The rules that "always" would add: as wide as a person would mean by it, and no wider. */
 export function suggestRules(use: ToolUse, folder: string): string[] {
   const [subject, ...others] = subjectsOf(use, folder)
-  if (others.length > 0) return []
+  if (others.some(({ kind }) => kind !== 'path' || subject?.kind !== 'path')) return []
   let rules = [use.tool]
   if (subject?.kind === 'host') rules = [`${use.tool}(${escapeGlob(subject.text)})`]
   if (subject?.kind === 'command') {

@@ -1,0 +1,1 @@
+export { harnessesRouter } from './router'
