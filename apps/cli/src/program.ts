@@ -18,6 +18,7 @@ export const NOUNS: Noun[] = [
   { names: ['token'], load: () => import('./commands/token') },
   { names: ['node'], load: () => import('./commands/node') },
   { names: ['provider'], load: () => import('./commands/provider') },
+  { names: ['harness'], load: () => import('./commands/harness') },
   { names: ['secret'], load: () => import('./commands/secret') },
   { names: ['agent'], load: () => import('./commands/agent') },
   { names: ['ask', 'chat'], load: () => import('./commands/turn') },

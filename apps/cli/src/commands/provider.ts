@@ -68,7 +68,9 @@ async function add(name: string, options: AddFlags): Promise<void> {
   const saved = await savedProvider(server, name)
   const next = saved.scripted
     ? 'It runs each line of a message that starts with "$ ".'
-    : `\`paddock provider test ${saved.name}\` tries it.`
+    : saved.subscription
+      ? 'An agent that uses it signs in with `paddock harness login AGENT`. That credential is then inside its sandbox, and outside budgets.'
+      : `\`paddock provider test ${saved.name}\` tries it.`
   printResult(saved, `Added provider ${labelScript(saved.name ?? name, saved.scripted ?? false)}. ${next}`)
   if (!share) await hintAtSharing(server, 'provider', saved.name ?? name)
 }
@@ -154,7 +156,7 @@ export function addCommands(program: Command): void {
       .description('Add a provider, without calling it.')
       .option(
         '--kind <kind>',
-        'anthropic, openai, google, openai-compatible, or practice (a script, not a model)',
+        'anthropic, openai, google, openai-compatible, subscription (a plan that the harness signs in to), or practice (a script, not a model)',
       )
       .option('--preset <name>', 'openrouter, deepseek or ollama, in place of --kind and --base-url')
       .option('--on-node <node>', 'this node calls it, in place of the server')

@@ -11,6 +11,7 @@ import { confirm } from '../terminal/prompts'
 import { localTime, printList } from '../terminal/table'
 import { visibleJson } from '../terminal/visible'
 import { describeEnd, describeEvent } from '../turn/describe-event'
+import { type ModelFlags, addModelOptions, modelChoiceOf } from '../turn/model-options'
 import { describeMessage } from '../turn/describe-message'
 
 const SEARCH_HELP = "a phrase in a thread's name or messages, in any letter case"
@@ -85,6 +86,18 @@ async function rename(agent: string, name: string, newName: string): Promise<voi
   printResult(renamed, `The thread is now named ${renamed.name}.`)
 }
 
+async function setModel(agent: string, name: string, options: ModelFlags): Promise<void> {
+  const { threads, agents } = (await connect()).api
+  const thread = await threads.get.query({ agent, name })
+  const isChange = Object.keys(options).length > 0
+  const own = isChange
+    ? await threads.setModel.mutate({ thread: { id: thread.id }, ...modelChoiceOf(options) })
+    : thread
+  const spec = await agents.get.query({ name: agent })
+  const [model, effort] = [own.model ?? spec.model, own.effort ?? spec.effort]
+  printResult({ model, effort }, `Thread ${thread.name} uses ${model}, at ${effort ?? 'its default'} effort.`)
+}
+
 async function setShared(agent: string, name: string, shared: boolean): Promise<void> {
   const { threads } = (await connect()).api
   const thread = await threads.get.query({ agent, name })
@@ -141,6 +154,9 @@ export function addCommands(program: Command): void {
   named('show').description('Print a whole thread. With --json, its stored events.').action(show)
   named('stop').description("Stop a thread's current turn, and wait until it has ended.").action(stop)
   named('rename').description('Rename a thread of yours.').argument('<name>', 'the new name').action(rename)
+  addModelOptions(named('model'))
+    .description("Show a thread's model and effort, or change them from its next turn on.")
+    .action(setModel)
   named('share')
     .description('Open a thread of yours to everyone who may see its agent.')
     .action((agent: string, name: string) => setShared(agent, name, true))

@@ -14,6 +14,7 @@ import { labelScript } from '../terminal/script-label'
 import { UsageError } from '../terminal/usage-error'
 import { startReading } from '../turn/catch-up'
 import { describeEnd } from '../turn/describe-event'
+import { type ModelFlags, addModelOptions, modelChoiceOf } from '../turn/model-options'
 import { readMessage } from '../turn/read-message'
 import { takeTurn } from '../turn/take-turn'
 
@@ -37,7 +38,7 @@ async function attach(server: Server, paths: string[]): Promise<string[]> {
 async function ask(
   agent: string,
   given: string,
-  options: { thread?: string; file?: string[] },
+  options: ModelFlags & { thread?: string; file?: string[] },
 ): Promise<void> {
   const { thread, file: paths = [] } = options
   if ([given, ...paths].filter((word) => word === '-').length > 1) {
@@ -48,20 +49,23 @@ async function ask(
     given === '-' ? (await readText('-', { bytes: LIMITS.messageBytes, of: 'A message' })).text : given
   // Holds if a closed pipe ends the command early.
   process.exitCode = 1
-  const { end } = await takeTurn(server, { agent, thread, text, attachments: await attach(server, paths) })
+  const attachments = await attach(server, paths)
+  const { end } = await takeTurn(server, { agent, thread, text, attachments, ...modelChoiceOf(options) })
   if (end.status !== 'completed') throw new PaddockError('conflict', describeEnd(end))
   process.exitCode = 0
 }
 
-async function chat(agent: string, { thread }: { thread?: string }): Promise<void> {
+async function chat(agent: string, { thread, ...chosen }: ModelFlags & { thread?: string }): Promise<void> {
   if (!canAsk()) throw new UsageError('`paddock chat` needs a terminal. In a script, use `paddock ask`.')
   const server = await connect()
   const { name, model, scripted } = await server.api.agents.get.query({ name: agent })
-  note(`Chatting with ${name}, on ${labelScript(model, scripted)}. Ctrl-C stops a turn, and Ctrl-D leaves.`)
+  note(
+    `Chatting with ${name}, on ${labelScript(modelChoiceOf(chosen).model ?? model, scripted)}. Ctrl-C stops a turn, and Ctrl-D leaves.`,
+  )
   const reading = await startReading(server, name, thread)
 
   // By id once it is known, since a name can change, or mean another member's thread too.
-  let place: { thread?: string; threadId?: string } = { thread }
+  let place: object = { thread, ...modelChoiceOf(chosen) }
   for (let text = await readMessage(); text !== null; text = await readMessage()) {
     if (!text) continue
     try {
@@ -78,8 +82,7 @@ async function chat(agent: string, { thread }: { thread?: string }): Promise<voi
 }
 
 export function addCommands(program: Command): void {
-  program
-    .command('ask')
+  addModelOptions(program.command('ask'))
     .summary('Send an agent one message, and stream the reply.')
     .description(
       'Send an agent one message, and stream the reply to stdout. Exits 0 only if the turn completed. ' +
@@ -91,8 +94,7 @@ export function addCommands(program: Command): void {
     .option('--file <path>', 'attach a file; repeatable', repeated(String))
     .action(ask)
 
-  program
-    .command('chat')
+  addModelOptions(program.command('chat'))
     .description(
       'Talk with an agent on a terminal, and answer its approvals. In a shared thread, it shows what others said before each reply.',
     )

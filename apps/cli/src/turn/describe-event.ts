@@ -4,6 +4,7 @@ import { visibleLine } from '../terminal/visible'
 import { inputText } from './describe-approval'
 
 const MAX_LINE = 160
+const STEP_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' }
 
 function clip(text: string): string {
   return visibleLine(text.length > MAX_LINE ? `${text.slice(0, MAX_LINE).toWellFormed()}…` : text)
@@ -28,6 +29,11 @@ export function describeEvent(event: ThreadEvent): string | undefined {
       const rules = event.rules?.length ? `, and from now on: ${event.rules.join(', ')}` : ''
       return visibleLine(`[approval] ${event.outcome}${by}${rules}`)
     }
+    case 'plan':
+      return [
+        '[plan]',
+        ...event.steps.map(({ text, status }) => `  ${STEP_MARKS[status]} ${clip(text)}`),
+      ].join('\n')
     case 'file':
       return `[file] ${clip(event.name)}, ${formatBytes(event.bytes)}`
     case 'notice':

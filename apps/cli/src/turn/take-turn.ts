@@ -16,6 +16,8 @@ interface Message {
   threadId?: string
   text: string
   attachments?: string[]
+  model?: string | null
+  effort?: string | null
 }
 
 interface TakenTurn {
