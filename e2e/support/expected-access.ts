@@ -27,6 +27,7 @@ export interface Expectation {
 const agent = () => ({ name: 'ours-agent' })
 const provider = () => ({ name: 'ours-provider' })
 const price = () => ({ provider: 'ours-provider', model: 'm', input: 1, output: 1 })
+const harnessOnNode = () => ({ name: 'builtin', node: 'ours-node' })
 const thread = (ours: Ours) => ({ id: ours.thread })
 const colleague = () => ({ email: 'ours-colleague@example.com', role: 'viewer' })
 
@@ -97,6 +98,20 @@ export const EXPECTED: Record<string, Expectation> = {
   'halts.set': { ...MANAGE, ...OVERSEEN, names: () => ({ target: { kind: 'node', name: 'ours-node' } }) },
   'halts.lift': { ...MANAGE, ...OVERSEEN, names: () => ({ target: { kind: 'node', name: 'ours-node' } }) },
 
+  'harnesses.list': READ,
+  'harnesses.source': READ,
+  'harnesses.install': { ...MANAGE, names: harnessOnNode },
+  'harnesses.progress': { ...MANAGE, names: harnessOnNode },
+  'harnesses.check': { ...MANAGE, names: harnessOnNode },
+  'harnesses.lastCheck': { ...MANAGE, names: harnessOnNode },
+  'harnesses.preview': { who: 'admin', scopes: 'ma' },
+  'harnesses.add': { who: 'admin', scopes: 'ma' },
+  'harnesses.remove': { who: 'admin', scopes: 'ma' },
+  'harnesses.signIn.start': { ...MANAGE, names: () => ({ agent: 'ours-agent', action: 'sign-in' }) },
+  'harnesses.signIn.read': { ...MANAGE, names: () => ({ agent: 'ours-agent' }) },
+  'harnesses.signIn.answer': { ...MANAGE, names: () => ({ agent: 'ours-agent', line: 'code' }) },
+  'harnesses.signIn.cancel': { ...MANAGE, names: () => ({ agent: 'ours-agent' }) },
+
   'invitation.describe': ANYONE,
   'invitation.register': ANYONE,
   'invitation.accept': ACCOUNT,
@@ -160,6 +175,7 @@ export const EXPECTED: Record<string, Expectation> = {
   'threads.events': { ...SEE, ...HIDDEN, names: thread },
   'threads.watch': { ...SEE, ...HIDDEN, names: (ours) => ({ ...thread(ours), after: 0 }) },
   'threads.rename': { ...TALK, ...HIDDEN, names: (ours) => ({ thread: thread(ours), name: 'x' }) },
+  'threads.setModel': { ...TALK, ...HIDDEN, names: (ours) => ({ thread: thread(ours), effort: 'low' }) },
   'threads.share': { ...MANAGE, ...HIDDEN, names: (ours) => ({ thread: thread(ours), shared: true }) },
   'threads.remove': { ...TALK, ...HIDDEN, names: thread },
   'tokens.list': { who: 'viewer', scopes: '' },

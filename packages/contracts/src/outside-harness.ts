@@ -102,6 +102,14 @@ export const outsideManifestSchema = z.strictObject({
   files: z.record(z.string().regex(/^\w[\w.-]{0,99}$/), template).optional(),
   health: command.optional(),
   endpoint: z.strictObject({ keepsThreads: z.boolean() }).optional(),
+  subscription: z
+    .strictObject({
+      title: labelSchema,
+      hosts: z.array(hostRuleSchema).max(50),
+      signIn: command,
+      signOut: command,
+    })
+    .optional(),
   startSeconds: z.int().min(1).max(600).optional(),
   check: z
     .strictObject({

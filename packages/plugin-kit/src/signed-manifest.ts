@@ -101,5 +101,10 @@ export function describeOutside(manifest: OutsideManifest): HarnessManifest {
     health: _health,
     ...said
   } = manifest
-  return { ...said, install: { node: said.install.node, hosts: said.install.hosts } }
+  const { install, subscription } = said
+  return {
+    ...said,
+    install: { node: install.node, hosts: install.hosts },
+    subscription: subscription && { title: subscription.title, hosts: subscription.hosts },
+  }
 }

@@ -16,8 +16,8 @@ function valuesOf({ model, bridge, ...launch }: HarnessLaunch): Record<LaunchVal
     folder: launch.folder,
     instructions: launch.instructions,
     'model.api': model.api,
-    'model.url': model.url,
-    'model.key': model.key,
+    'model.url': launch.subscription ? '' : model.url,
+    'model.key': launch.subscription ? '' : model.key,
     'model.name': model.name,
     'bridge.url': bridge.url,
     'bridge.token': bridge.token,
@@ -34,7 +34,7 @@ const withinQuotes = (value: string): string => JSON.stringify(value).slice(1, -
 /** A manifest is data from end to end: nothing of its author's is ever loaded into the node. */
 export function adaptOutside(outside: OutsideHarness): KnownHarness {
   const { manifest } = verifyManifest(outside.signed)
-  const { health, env = {}, files = {} } = manifest
+  const { health, subscription, env = {}, files = {} } = manifest
   const fillAll = (words: string[], values: Values): string[] => words.map((word) => fill(word, values))
 
   const harness: Harness = {
@@ -44,6 +44,9 @@ export function adaptOutside(outside: OutsideHarness): KnownHarness {
         return step.kind === 'run' ? { ...step, command: fillAll(step.command, places) } : step
       }),
     health: health && ((places) => ({ command: fillAll(health, places), env: {} })),
+    account:
+      subscription &&
+      ((action, places) => ({ command: fillAll(subscription[action === 'sign-in' ? 'signIn' : 'signOut'], places), env: {} })),
     configure: (launch) =>
       Object.fromEntries(
         Object.entries(files).map(([name, template]) => [

@@ -22,6 +22,7 @@ export async function addHarness(url: string): Promise<void> {
         'Install reaches',
         offer.installHosts.join(', ') || 'only where the manifest is, and the node’s own registry',
       ],
+      ...(offer.subscription ? [['Its plan reaches', offer.subscriptionHosts.join(', ')]] : []),
       [
         'Needs',
         needs.length > 0 ? 'these, which each node’s owner is asked for:' : 'nothing beyond the sandbox',

@@ -23,6 +23,8 @@ export interface HarnessFacts {
   needs: Need[]
   /** The plan that it can sign in to, if any. */
   subscription: string | null
+  /** What an agent on that plan may reach unasked. */
+  subscriptionHosts: string[]
   /** What its install reaches, besides the node's own registry. */
   installHosts: string[]
   traces: string[]
@@ -67,6 +69,7 @@ export function factsOf({ providers }: Plugins, manifest: HarnessManifest): Harn
     capabilities,
     needs: needsOf(manifest),
     subscription: manifest.subscription?.title ?? null,
+    subscriptionHosts: manifest.subscription?.hosts ?? [],
     installHosts: manifest.install?.hosts ?? [],
     traces,
     channels,
