@@ -44,9 +44,10 @@ export function toCall(raw: ToolCallUpdate, reading: CallReading = {}): Call {
   const call = { tool: raw.name ?? usual ?? kind ?? 'tool', input, readOnly, content, bridged: false }
   if (!usual || reading.asNamed) return call
 
-  // Some harnesses call `cat x` a read. It is still a command, and a rule about commands has to hold.
+  // A model can add a `command` to any tool's input, so that alone does not make a call one.
   const command = commandLine(fields.command)
-  if (command !== undefined) return { ...call, tool: 'run', readOnly: false, input: { ...fields, command } }
+  if (command !== undefined && (kind === 'execute' || reading.input !== undefined) && usual !== 'edit')
+    return { ...call, tool: 'run', readOnly: false, input: { ...fields, command } }
 
   const diffs = content.flatMap((item) => (item.type === 'diff' ? item : []))
   const named = [fields.path, fields.file_path, fields.filePath].filter((path) => typeof path === 'string')
@@ -54,6 +55,7 @@ export function toCall(raw: ToolCallUpdate, reading: CallReading = {}): Call {
   const replacesFile = kind === 'edit' && typeof fields.content === 'string'
   return {
     ...call,
+    readOnly: readOnly && command === undefined,
     tool: OWN_TOOLS.has(call.tool) && raw.name ? call.tool : replacesFile ? 'write' : usual,
     input: {
       ...fields,
