@@ -1,0 +1,58 @@
+import childProcess, { type ChildProcess, type SpawnOptions } from 'node:child_process'
+import { mkdirSync, readFileSync, rmSync } from 'node:fs'
+import { syncBuiltinESMExports } from 'node:module'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { PassThrough, type Readable } from 'node:stream'
+import { pathToFileURL } from 'node:url'
+import { type JsonObject, objectOf } from '@paddock/plugin-kit/wire/json'
+import { type RelaySettings, type Routing, fromAdapter, fromCodex } from '../relay'
+import { retellInstructions } from '../retell-instructions'
+
+/** No such program exists, so a codex-acp that got past the relay would fail and not run unasked. */
+const STAND_IN = '/nonexistent/codex'
+/** The agent can write these, and each can let something run unasked. */
+const OWN_SETTINGS = ['config.toml', 'rules', 'agents', 'hooks.json', '.env', 'environments.toml']
+
+const settings = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as RelaySettings
+const { spawn } = childProcess
+
+function startCodex(args: string[]): ChildProcess {
+  mkdirSync(settings.codexHome, { recursive: true })
+  for (const name of OWN_SETTINGS) rmSync(join(settings.codexHome, name), { recursive: true, force: true })
+
+  const codex = spawn(settings.binary, [...args, ...settings.flags], {
+    env: { ...process.env, CODEX_HOME: settings.codexHome, CODEX_PATH: undefined },
+  })
+  const { stdin, stdout, stderr } = codex
+  const adapterSide = { stdin: new PassThrough(), stdout: new PassThrough() }
+
+  function relay(input: Readable, route: (message: JsonObject) => Routing, ended: () => void): void {
+    createInterface({ input })
+      .on('line', (line) => {
+        const { toCodex, toAdapter } = route(objectOf(JSON.parse(line)))
+        if (toCodex) stdin.write(`${JSON.stringify(toCodex)}\n`)
+        if (toAdapter) adapterSide.stdout.write(`${JSON.stringify(toAdapter)}\n`)
+      })
+      .on('close', ended)
+  }
+
+  function routeFromAdapter(message: JsonObject): Routing {
+    const retelling = retellInstructions(message, settings)
+    if (retelling) stdin.write(`${JSON.stringify(retelling)}\n`)
+    return fromAdapter(message, settings)
+  }
+
+  relay(adapterSide.stdin, routeFromAdapter, () => stdin.end())
+  relay(stdout, fromCodex, () => adapterSide.stdout.end())
+  stdin.on('error', (error) => adapterSide.stdin.emit('error', error))
+  stderr.pipe(process.stderr, { end: false })
+  return Object.assign(codex, adapterSide)
+}
+
+// codex-acp runs in this process, which saves each thread a second Node.js.
+childProcess.spawn = ((command: string, args: string[], options: SpawnOptions) =>
+  command === STAND_IN ? startCodex(args) : spawn(command, args, options)) as typeof spawn
+syncBuiltinESMExports()
+process.env.CODEX_PATH = STAND_IN
+void import(pathToFileURL(settings.adapter).href)
