@@ -3,6 +3,18 @@ import type { HarnessManifest } from '@paddock/plugin-kit/harness'
 export const manifest: HarnessManifest = {
   name: 'hermes',
   title: 'Hermes',
-  version: '0.0.0',
+  description:
+    'Nous Research’s agent, with skills and a memory; it needs Python and uv on the node, and has never run under Paddock.',
+  version: '0.21.5',
   apis: ['openai-chat'],
+  capabilities: { thinking: true, plans: true, images: true },
+  install: { hosts: ['@github'] },
+  traces: ['/tmp/hermes*'],
+  state: ['.local/state/hermes'],
+  check: {
+    plan: {
+      tool: 'todo_list',
+      input: { todos: [{ id: '1', content: 'Count the sheep', status: 'in_progress' }] },
+    },
+  },
 }
