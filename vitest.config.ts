@@ -26,6 +26,11 @@ export default defineConfig({
           globalSetup: 'e2e/support/shared-services.ts',
         },
       },
+      // These install harnesses and run the conformance kit. `real` has the two that are too heavy for every run.
+      ...['harnesses', 'real'].map((name) => ({
+        extends: true as const,
+        test: { name, include: [`e2e/${name}/*.test.ts`], testTimeout: 1_200_000 },
+      })),
       {
         extends: true,
         // Each of these waits for npm to install, and some for a whole build too.

@@ -12,7 +12,7 @@ const ROUNDS = 15
 const LONG_REPLY = `say ${'A steady stream of words. '.repeat(40)}`
 
 /** A client that is already watching a thread, as an open dashboard is. */
-async function openClient(stack: Stack, agent: string) {
+export async function openClient(stack: Stack, agent: string) {
   await ask(stack.api, agent, 'say hello', { thread: 'bench' })
   const { id, lastSeq } = await stack.api.threads.get.query({ agent, name: 'bench' })
   const { api, close } = socketClient(stack.url, stack.token)
@@ -22,23 +22,23 @@ async function openClient(stack: Stack, agent: string) {
     { onData: ({ data }) => data.forEach((event) => onEvent(event as ThreadEvent)) },
   )
 
-  /** The milliseconds from sending a message to each chunk of its reply. */
-  async function timeChunks(text: string) {
+  /** The milliseconds from sending a message to each chunk of its reply, and to its turn's end. */
+  async function timeTurn(text: string) {
     const times: number[] = []
     const started = performance.now()
-    const ended = new Promise<void>((resolve, reject) => {
+    const ended = new Promise<number>((resolve, reject) => {
       onEvent = (event) => {
         if (event.type === 'assistant_chunk') times.push(performance.now() - started)
-        if (event.type === 'turn_end')
-          (event.status === 'completed' ? resolve : () => reject(new Error(event.reason)))()
+        if (event.type !== 'turn_end') return
+        if (event.status === 'completed') resolve(performance.now() - started)
+        else reject(new Error(event.reason))
       }
     })
     await stack.api.turns.send.mutate({ agent, thread: 'bench', text })
-    await ended
-    return times
+    return { chunks: times, end: await ended }
   }
   return {
-    timeChunks,
+    timeTurn,
     close() {
       watch.unsubscribe()
       close()
@@ -60,7 +60,7 @@ export async function coldStart(stack: Stack): Promise<Result> {
   const { baseline, subject } = await compare(
     ROUNDS,
     () => asleep().then(timeEmptyNode),
-    async () => (await client.timeChunks('say hello')).at(-1)!,
+    async () => (await client.timeTurn('say hello')).chunks.at(-1)!,
   )
   client.close()
   const detail = `${subject.toFixed(0)} ms against ${baseline.toFixed(0)} ms for node -e 0`
@@ -99,7 +99,7 @@ export async function warmTurn(stack: Stack): Promise<Result> {
   const { baseline, subject } = await compare(
     ROUNDS,
     () => timeModelDirectly(stack),
-    async () => (await client.timeChunks(LONG_REPLY)).at(-1)!,
+    async () => (await client.timeTurn(LONG_REPLY)).chunks.at(-1)!,
   )
   stack.model.settings.streamMs = 0
   client.close()

@@ -7,6 +7,8 @@ export interface Result {
   unit: string
   /** The most that it may be. */
   target: number
+  /** Makes it the least. */
+  atLeast?: boolean
   detail: string
 }
 

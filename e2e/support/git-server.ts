@@ -1,11 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import type { IncomingHttpHeaders, IncomingMessage, RequestListener, ServerResponse } from 'node:http'
 import { createServer } from 'node:https'
 import type { AddressInfo, Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { makeCertificate } from './certificate'
 
 const NAMES = 'DNS:localhost,IP:127.0.0.1,DNS:*.example.test'
 
@@ -57,10 +58,7 @@ async function serveGit(root: string, request: IncomingMessage, response: Server
  */
 export async function startGitServer(token: string) {
   const root = mkdtempSync(join(tmpdir(), 'paddock-git-'))
-  const [keyFile, certFile] = [join(root, 'key.pem'), join(root, 'cert.pem')]
-  const command = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=git-host -addext subjectAltName=${NAMES}`
-  execFileSync('openssl', [...command.split(' '), '-keyout', keyFile, '-out', certFile], { stdio: 'pipe' })
-  const certificate = { key: readFileSync(keyFile, 'utf8'), cert: readFileSync(certFile, 'utf8') }
+  const { certFile, ...certificate } = makeCertificate(root, NAMES)
 
   const settings = { token }
   const requests: { url: string; headers: IncomingHttpHeaders }[] = []

@@ -9,7 +9,7 @@ import { addUp, describeTally } from './tally.mjs'
 
 const words = process.argv.slice(2)
 const named = SUITES.filter(({ name }) => words.includes(name))
-const suites = named.length > 0 ? named : SUITES
+const suites = named.length > 0 ? named : SUITES.filter(({ onlyIfNamed }) => !onlyIfNamed)
 const filters = words.filter((word) => !named.some(({ name }) => name === word))
 
 endWithParent()

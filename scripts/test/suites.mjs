@@ -42,6 +42,8 @@ export const SUITES = [
   },
   { name: 'embedded', runner: VITEST, tools: [BUBBLEWRAP, NGINX] },
   { name: 'postgres', runner: VITEST, tools: [BUBBLEWRAP, NGINX, POSTGRES, REDIS] },
+  { name: 'harnesses', runner: VITEST, tools: [BUBBLEWRAP] },
+  { name: 'real', runner: VITEST, tools: [BUBBLEWRAP], onlyIfNamed: true },
   { name: 'install', runner: VITEST, tools: [BUBBLEWRAP] },
   { name: 'journeys', runner: PLAYWRIGHT, tools: [BUBBLEWRAP, NGINX, CHROMIUM] },
 ]

@@ -34,7 +34,9 @@ export async function startEndpoint([program = '', ...args]: string[]): Promise<
   for (;;) {
     const reply = await postOnceProved(endpoint, { bearer: 'not-the-key', body: { messages: [] } }).catch(
       (error: unknown) => {
-        if ((error as NodeJS.ErrnoException).code !== 'ECONNREFUSED') throw error
+        const { code } = error as NodeJS.ErrnoException
+        if (code === 'ECONNRESET') throw new Error('The endpoint hung up on a wrong key. It must answer 401.')
+        if (code !== 'ECONNREFUSED') throw error
       },
     )
     reply?.destroy()

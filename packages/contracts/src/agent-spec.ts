@@ -9,6 +9,7 @@ import { emailSchema, labelSchema, nameSchema } from './names'
 import { commandNameSchema, sandboxLimitsSchema } from './sandbox-limits'
 import { hasSoundReferences, isOneReference } from './secrets'
 
+export const DEFAULT_HARNESS = 'builtin'
 const MAX_LIST = 1000
 
 /** One of a few words, in any letter case. */
@@ -49,7 +50,7 @@ const repoSchema = text
  */
 export const agentSpecSchema = z.strictObject({
   name: nameSchema,
-  harness: nameSchema.default('builtin'),
+  harness: nameSchema.default(DEFAULT_HARNESS),
   node: nameSchema.optional(),
   folder: pathSchema.optional(),
   instructions: text

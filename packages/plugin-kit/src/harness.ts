@@ -72,6 +72,8 @@ export interface CallReading {
   /** In place of the harness's own. With a `command`, the call counts as `run`. */
   input?: unknown
   kind?: ToolCallUpdate['kind']
+  /** Its name, for a harness that gives it elsewhere than in `name`. */
+  name?: string
   /** Its name and input are in Paddock's own terms already. */
   asNamed?: boolean
   /** Its result, where that is not in `content`. */

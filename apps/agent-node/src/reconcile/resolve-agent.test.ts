@@ -69,8 +69,10 @@ it('refuses a secret that it was not given, and a git token with no host', async
 
 it('restarts a sandbox for a new readable value, and ends it when the value may no longer be read', async () => {
   const { resolve } = await setUp()
-  const withKey = (version: number, ...hosts: string[]) =>
-    resolve({ env: { A: '${secret:key}' } }, { secrets: [{ name: 'key', version, hosts }] })
+  const withKey = async (version: number, ...hosts: string[]) => ({
+    ...(await resolve({ env: { A: '${secret:key}' } }, { secrets: [{ name: 'key', version, hosts }] })),
+    installed: { folder: '', node: process.execPath },
+  })
   const [readable, renewed, bound] = [await withKey(1), await withKey(2), await withKey(3, 'example.com')]
   expect([isOutdated(readable, renewed), holdsTooMuch(readable, renewed)]).toEqual([true, false])
   expect(holdsTooMuch(renewed, bound)).toBe(true)

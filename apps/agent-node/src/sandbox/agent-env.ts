@@ -2,7 +2,15 @@ import type { Toolchain } from '../lending/toolchains'
 import type { GitSetting } from './git-remotes'
 import { CACHE_DIR, SANDBOX_HOME, SUPPORT_DIR } from './places'
 
-export const SYSTEM_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin']
+export const SYSTEM_PATH = [
+  ...(process.platform === 'darwin' ? ['/opt/homebrew/bin'] : []),
+  '/usr/local/sbin',
+  '/usr/local/bin',
+  '/usr/sbin',
+  '/usr/bin',
+  '/sbin',
+  '/bin',
+]
 /** Where `npm install -g`, `pip install --user`, `cargo install` and `go install` put programs. */
 const INSTALLED_PATH = [`${SANDBOX_HOME}/.local/bin`, `${CACHE_DIR}/cargo/bin`, `${CACHE_DIR}/go/bin`]
 /** These start the Node.js that runs Paddock, for a machine that has no other. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { IncomingMessage } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { messageOf } from '@paddock/contracts/errors'
 import { LIMITS } from '@paddock/contracts/limits'
@@ -43,18 +43,19 @@ const ROUTES: Record<string, (turn: Turn, body: unknown) => Promise<object>> = {
 export async function serveOwnCall(
   turn: Turn | null,
   request: IncomingMessage,
-  response: ServerResponse,
-): Promise<void> {
-  const reply = (status: number, body: object): void =>
-    void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
+): Promise<{ status: number; json: string }> {
+  const reply = (status: number, body: object): { status: number; json: string } => ({
+    status,
+    json: JSON.stringify(body),
+  })
   const route = ROUTES[request.url ?? '']
   if (!route) return reply(404, { error: `The routes are ${Object.keys(ROUTES).join(' and ')}.` })
   if (!turn) return reply(409, { error: 'Tools can be called only during a turn.' })
   if (!(Number(request.headers['content-length']) <= LIMITS.requestBytes))
     return reply(413, { error: `Give a Content-Length of at most ${LIMITS.requestBytes}.` })
   try {
-    reply(200, await route(turn, await json(request)))
+    return reply(200, await route(turn, await json(request)))
   } catch (error) {
-    reply(400, { error: error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error) })
+    return reply(400, { error: error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error) })
   }
 }

@@ -34,7 +34,7 @@ export const sandboxRules: BridgeTool = {
       ...(plan.worktrees
         ? ["It is this thread's own git worktree. Other threads see only what you commit."]
         : []),
-      `Also writable: your home, /tmp, ${list(spec.files.write)}`.replace(/, none$/, ''),
+      `Also writable: your home, $TMPDIR or else /tmp, ${list(spec.files.write)}`.replace(/, none$/, ''),
       `Also readable: system programs, ${list(spec.files.read)}`.replace(/, none$/, ''),
       `System programs: ${plan.commands ? `only ${list([...new Set([...plan.commands, 'sh', 'env'])])}, and what your harness needs` : 'all'}`,
       `Limits, where the node can hold them: ${list(describeLimits(spec.limits))}`,

@@ -1,6 +1,6 @@
 import { type IncomingMessage, type ServerResponse, createServer } from 'node:http'
 import { Server } from '@modelcontextprotocol/sdk/server/index.js'
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
+import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js'
 import {
   CallToolRequestSchema,
   type CallToolResult,
@@ -13,6 +13,7 @@ import { VERSION } from '@paddock/contracts/version'
 import type { Door } from '@paddock/plugin-kit/sandbox'
 import { z } from 'zod'
 import type { DoorContext } from '../turns/door-context'
+import { answerPatiently } from './answer-patiently'
 import { serveOwnCall, showCall, showResult } from './own-calls'
 import { sandboxRules } from './sandbox-rules'
 import { sendFile } from './send-file'
@@ -68,7 +69,8 @@ export function createToolDoor(context: DoorContext, more: BridgeTool[] = []): D
     if (request.headers.authorization !== `Bearer ${context.token}`) return void response.writeHead(401).end()
     if (request.method !== 'POST') return void response.writeHead(405, { allow: 'POST' }).end()
 
-    if (isMute && request.url?.startsWith('/mcp/')) return serveOwnCall(context.turn(), request, response)
+    if (isMute && request.url?.startsWith('/mcp/'))
+      return answerPatiently(response, serveOwnCall(context.turn(), request))
 
     const mcp = new Server(
       { name: 'paddock', version: VERSION },
@@ -76,13 +78,18 @@ export function createToolDoor(context: DoorContext, more: BridgeTool[] = []): D
     )
     mcp.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }))
     mcp.setRequestHandler(CallToolRequestSchema, ({ params }) => answer(params.name, params.arguments))
-    const transport = new StreamableHTTPServerTransport({
+    const transport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: undefined,
       enableJsonResponse: true,
     })
     response.once('close', () => void mcp.close())
     await mcp.connect(transport)
-    await transport.handleRequest(request, response)
+    const init = { method: 'POST', headers: request.headers, body: request, duplex: 'half' }
+    const reply = transport.handleRequest(new Request('http://bridge/mcp', init as unknown as RequestInit))
+    await answerPatiently(
+      response,
+      reply.then(async (sent) => ({ status: sent.status, json: await sent.text() })),
+    )
   }
 
   const server = createServer(

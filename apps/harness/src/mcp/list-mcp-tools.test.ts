@@ -89,5 +89,5 @@ test('a server that is down costs one turn its tools, with a notice', async () =
   state.down = false
   await harness.prompt('Two.')
   expect(harness.all('notice')).toMatchObject([{ description: 'bridge answered with HTTP 503: Not now.' }])
-  expect(model.requests.map(({ body }) => body.tools.length)).toEqual([5, 8])
+  expect(model.requests.map(({ body }) => body.tools.length)).toEqual([6, 9])
 })

@@ -56,6 +56,8 @@ const OTHER_SETTINGS = [
   'PADDOCK_TOKEN',
   'PADDOCK_JOIN_TOKEN',
   'PADDOCK_MAX_AWAKE',
+  'PADDOCK_SANDBOX',
+  'PADDOCK_INSTALL_HOSTS',
 ]
 
 function isProxyList(list: string[]): boolean {

@@ -39,7 +39,7 @@ function layerWords(layer: Layer, pass: (input: number | string) => string): str
     case 'link':
       return ['--symlink', layer.to, layer.target]
     case 'file':
-      return ['--file', pass(layer.content), layer.target]
+      return ['--perms', '0644', '--file', pass(layer.content), layer.target]
     case 'tmpfs':
     case 'mask':
       return ['--tmpfs', layer.target]

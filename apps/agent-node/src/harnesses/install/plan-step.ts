@@ -31,7 +31,12 @@ export function planStep(step: InstallStep, { install }: HarnessManifest, settin
       return {
         program: {
           command: ['/bin/sh', '-c', NPM_CI, 'sh', CONFIG_DIR],
-          env: { npm_config_userconfig: `${CONFIG_DIR}/npmrc` },
+          // npm would wait over two minutes on a wrong hash. A failed install is tried again in any case.
+          env: {
+            npm_config_userconfig: `${CONFIG_DIR}/npmrc`,
+            npm_config_fetch_retry_mintimeout: '500',
+            npm_config_fetch_retry_maxtimeout: '2000',
+          },
           texts: {
             [`${CONFIG_DIR}/npmrc`]: settings.npmrc,
             [`${CONFIG_DIR}/package.json`]: JSON.stringify({
