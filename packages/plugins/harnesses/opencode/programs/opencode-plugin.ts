@@ -1,0 +1,3 @@
+import { createHooks } from '../plugin-hooks'
+
+export default { id: 'paddock', server: async () => createHooks(process.env) }
