@@ -1,9 +1,10 @@
-import { type ReactNode, startTransition, useId, useOptimistic } from 'react'
+import { type ReactNode, useId } from 'react'
 
 interface Props<Value extends string> {
   label: string
   value: Value
   options: Record<Value, string>
+  /** Must set `value` at once, as state does, or the radio jumps back until it arrives. */
   onChange: (value: Value) => void
 }
 
@@ -14,13 +15,6 @@ export function Segmented<Value extends string>({
   onChange,
 }: Props<Value>): ReactNode {
   const name = useId()
-  // A value that lives in the address arrives a moment after the click, and the radio must not jump back meanwhile.
-  const [shown, show] = useOptimistic(value)
-  const choose = (option: Value): void =>
-    startTransition(() => {
-      show(option)
-      onChange(option)
-    })
   return (
     <div
       role="radiogroup"
@@ -35,8 +29,8 @@ export function Segmented<Value extends string>({
           <input
             type="radio"
             name={name}
-            checked={option === shown}
-            onChange={() => choose(option)}
+            checked={option === value}
+            onChange={() => onChange(option)}
             className="absolute inset-0 size-full cursor-pointer opacity-0"
           />
           {options[option]}

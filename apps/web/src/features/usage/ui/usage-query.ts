@@ -17,8 +17,6 @@ export interface UsageFilter {
 export interface UsageQuery {
   filter: UsageFilter
   by: Grouping
-  /** Left out: whichever has something to show. */
-  measure?: Measure
 }
 
 /** What the address asks for. A choice that the page does not have means the default. */
@@ -40,7 +38,6 @@ export function readUsageQuery(params: Pick<URLSearchParams, 'get'>): UsageQuery
       member: params.get('member') || undefined,
     },
     by: choice<Grouping>('by', GROUPINGS, 'agent'),
-    measure: params.get('measure') ? choice<Measure>('measure', MEASURES, 'costUsd') : undefined,
   }
 }
 

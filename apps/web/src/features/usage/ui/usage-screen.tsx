@@ -4,16 +4,23 @@ import { useSearchParams } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api'
 import { BY_CURSOR, Loaded, LoadedPages } from '@/client/loaded'
+import { useParam } from '@/client/use-param'
 import type { Outputs } from '@/client/views'
 import { DownloadLink } from '@/ui/button'
 import { formatCount, formatDollars } from '@/ui/format'
 import { Empty, Page, Section } from '@/ui/page'
 import { Segmented } from '@/ui/segmented'
-import { setParams } from '@/ui/set-params'
 import { stackDays } from './stack-days'
 import { UsageChart } from './usage-chart'
 import { UsageFilters } from './usage-filters'
-import { MEASURES, type UsageFilter, type UsageQuery, csvUrl, readUsageQuery } from './usage-query'
+import {
+  MEASURES,
+  type Measure,
+  type UsageFilter,
+  type UsageQuery,
+  csvUrl,
+  readUsageQuery,
+} from './usage-query'
 import { CallTable, GroupTable } from './usage-tables'
 import { UsageTotals } from './usage-totals'
 
@@ -32,12 +39,10 @@ export function UsageScreen(): ReactNode {
   )
 }
 
-function Report({
-  report,
-  filter,
-  by,
-  measure = report.total.costUsd ? 'costUsd' : 'tokens',
-}: UsageQuery & { report: Outputs['usage']['report'] }): ReactNode {
+function Report({ report, filter, by }: UsageQuery & { report: Outputs['usage']['report'] }): ReactNode {
+  const [asked, setMeasure] = useParam('measure')
+  const fallback = report.total.costUsd ? 'costUsd' : 'tokens'
+  const measure = Object.hasOwn(MEASURES, asked) ? (asked as Measure) : fallback
   if (report.total.calls === 0) {
     return (
       <Empty
@@ -52,14 +57,7 @@ function Report({
       <UsageTotals total={report.total} />
       <Section
         title="By day"
-        actions={
-          <Segmented
-            label="Measure"
-            value={measure}
-            options={MEASURES}
-            onChange={(next) => setParams({ measure: next })}
-          />
-        }
+        actions={<Segmented label="Measure" value={measure} options={MEASURES} onChange={setMeasure} />}
       >
         <UsageChart
           stacks={stackDays(report, measure)}
