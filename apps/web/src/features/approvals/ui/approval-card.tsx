@@ -32,8 +32,9 @@ interface Props {
 
 function wishOf({ tool, input, diffs }: Request): string {
   if (hostOf(tool, input)) return 'connect to a host'
+  if (tool === 'run') return 'run a command'
   if (diffs?.length) return diffs.length > 1 ? 'change files' : 'change a file'
-  return tool === 'run' ? 'run a command' : `use ${tool}`
+  return `use ${tool}`
 }
 
 export function ApprovalCard({ request, agent, folder, canAnswer, canConfigure, aside }: Props): ReactNode {

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { Diff } from '@/ui/diff'
 import { ExactText } from '@/ui/exact-text'
 import { Fold } from '@/ui/fold'
+import { beyondDiffs } from './beyond-diffs'
 
 function fieldsOf(input: unknown): Record<string, unknown> {
   if (typeof input === 'object' && input !== null && !Array.isArray(input)) return { ...input }
@@ -25,25 +26,24 @@ interface Props {
 
 /** All that a tool is given, with nothing cut short and nothing invisible. */
 export function ToolInput({ tool, input, diffs = [], folder }: Props): ReactNode {
+  const all = fieldsOf(input)
   const host = hostOf(tool, input)
-  if (host) return <Line text={host} />
-
-  const { command, ...others } = fieldsOf(input)
-  const isCommand = typeof command === 'string'
-  const fields = <Fields fields={isCommand ? others : fieldsOf(input)} />
+  const command = tool === 'run' && typeof all.command === 'string' ? all.command : null
+  const drawn = host ? ['host', 'port'] : command === null ? [] : ['command']
+  const others = Object.fromEntries(Object.entries(all).filter(([key]) => !drawn.includes(key)))
   const shorten = (path: string): string =>
     folder && path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path
   return (
     <>
-      {isCommand && <Line prompt text={command} />}
+      {host && <Line text={host} />}
+      {command !== null && <Line prompt text={command} />}
       {diffs.map((diff, index) => (
         <Diff key={index} {...diff} path={shorten(diff.path)} />
       ))}
-      {diffs.length === 0 ? (
-        fields
-      ) : (
+      <Fields fields={beyondDiffs(others, diffs, folder)} />
+      {diffs.length > 0 && (
         <Fold className="-mx-2 -my-1.5 text-xs text-muted" summary="The tool’s exact input">
-          {fields}
+          <Fields fields={all} />
         </Fold>
       )}
     </>
