@@ -18,7 +18,13 @@ import { teamHeader } from './shown-team'
 const ENDPOINT = '/api/trpc'
 
 /** These wait on a node or a provider, and a batch is as slow as its slowest call. */
-const SLOW_QUERIES = new Set(['agents.logs', 'files.list', 'providers.models'])
+const SLOW_QUERIES = new Set([
+  'agents.logs',
+  'files.list',
+  'harnesses.lastCheck',
+  'harnesses.signIn.read',
+  'providers.models',
+])
 
 /** A proxy in front of a stopped server answers with a page of its own, which is as good as no answer. */
 async function fetchJson(url: RequestInfo | URL, options?: RequestInit): Promise<Response> {

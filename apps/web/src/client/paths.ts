@@ -5,6 +5,7 @@ export const paths = {
   thread: (id: string): string => `/threads/${id}`,
   newThread: (agent?: string): string => `/new/thread${agent ? `?${new URLSearchParams({ agent })}` : ''}`,
   newAgent: '/new/agent',
+  addHarness: '/harnesses?add',
   addMachine: '/nodes?add',
   addProvider: '/providers?add',
 }

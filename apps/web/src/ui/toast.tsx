@@ -35,7 +35,7 @@ export function Toasts(): ReactNode {
           key={message}
           className="pointer-events-auto flex items-start gap-2 card py-1.5 pr-1.5 pl-3 shadow-lg"
         >
-          <p className="min-w-0 flex-1 py-1 wrap-anywhere">{message}</p>
+          <p className="min-w-0 flex-1 py-1 whitespace-pre-line wrap-anywhere">{message}</p>
           <IconButton icon={X} label="Dismiss" onClick={() => dismiss(message)} />
         </div>
       ))}

@@ -1,13 +1,20 @@
 import type { ReactNode } from 'react'
 import type { AgentView } from '@/client/views'
 import { AgentProblem } from '@/features/agents/ui'
+import { AgentInstall, SubscriptionPanel } from '@/features/harnesses/ui'
 import { Callout } from '@/ui/callout'
+import { ThreadsShare } from './threads-share'
 
 export function AgentNotices({ agent }: { agent: AgentView }): ReactNode {
-  const { overridden, access } = agent
+  const { node, status, problem, subscription, threadsShare, overridden, access } = agent
+  // What an offline node last said of an install may be long over.
+  const install = status === 'offline' ? null : agent.install
   return (
     <>
-      <AgentProblem agent={agent} />
+      {problem?.code !== install?.problem?.code && <AgentProblem agent={agent} />}
+      {node && install && <AgentInstall node={node} install={install} />}
+      {subscription && <SubscriptionPanel agent={agent} subscription={subscription} />}
+      {threadsShare && <ThreadsShare what={threadsShare} />}
       {overridden.length > 0 && (
         <Callout tone="warn" title="The team’s policy overrides part of its spec.">
           It runs with less than these ask for: <code className="text-xs">{overridden.join(', ')}</code>. The

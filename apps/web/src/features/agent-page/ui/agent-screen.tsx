@@ -105,6 +105,9 @@ function Actions({ agent }: { agent: AgentView }): ReactNode {
 }
 
 function AgentFacts({ agent }: { agent: AgentView }): ReactNode {
+  const harness = useQuery(trpc.harnesses.list.queryOptions()).data?.find(
+    ({ name }) => name === agent.harness,
+  )
   return (
     <dl className="flex flex-wrap gap-x-6 gap-y-4 sm:gap-x-10">
       <Fact label="Status">
@@ -114,12 +117,18 @@ function AgentFacts({ agent }: { agent: AgentView }): ReactNode {
       <Fact label="Model">
         <AgentModel agent={agent} />
       </Fact>
+      {agent.effort && <Fact label="Effort">{agent.effort}</Fact>}
+      <Fact label="Harness">
+        <Link href="/harnesses" className="link">
+          {harness?.title ?? agent.harness}
+        </Link>
+      </Fact>
       <Fact label="Node">
         <Link href="/nodes" className="link">
           {agent.node ?? 'Revoked'}
         </Link>
       </Fact>
-      <Fact label="Folder" className="flex-1 basis-48">
+      <Fact label="Folder" className="flex-1 basis-80">
         {agent.folder ? <code className="text-xs">{agent.folder}</code> : 'Not known yet'}
       </Fact>
     </dl>

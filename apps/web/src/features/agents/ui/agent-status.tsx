@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
+import { ProblemCallout } from '@/client/problem-callout'
 import type { AgentView } from '@/client/views'
 import { ScriptBadge } from '@/features/providers/ui'
-import { Callout } from '@/ui/callout'
 import { Status, type Tone } from '@/ui/status'
 
 const STATUSES: Record<AgentView['status'], [Tone, string]> = {
@@ -27,16 +27,7 @@ export function AgentProblem({
   action?: ReactNode
 }): ReactNode {
   if (!problem) return null
-  return (
-    <Callout
-      tone={status === 'offline' ? 'warn' : 'bad'}
-      title={problem.cause}
-      command={problem.command}
-      action={action}
-    >
-      {problem.cure}
-    </Callout>
-  )
+  return <ProblemCallout tone={status === 'offline' ? 'warn' : 'bad'} problem={problem} action={action} />
 }
 
 export function AgentModel({ agent }: { agent: AgentView }): ReactNode {

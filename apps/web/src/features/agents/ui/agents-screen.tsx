@@ -5,6 +5,7 @@ import type { ReactNode } from 'react'
 import { trpc } from '@/client/api'
 import { Loaded } from '@/client/loaded'
 import { paths } from '@/client/paths'
+import { splitCause } from '@/client/problem-callout'
 import { useCan } from '@/client/signed-in'
 import type { AgentView } from '@/client/views'
 import { Ownership } from '@/features/teams/ui'
@@ -33,7 +34,9 @@ const COLUMNS: Column<AgentView>[] = [
       <>
         <AgentStatus agent={agent} />
         {agent.problem && (
-          <p className="max-w-xs text-xs text-muted wrap-anywhere max-lg:hidden">{agent.problem.cause}</p>
+          <p className="max-w-xs text-xs text-muted wrap-anywhere max-lg:hidden">
+            {splitCause(agent.problem.cause).headline}
+          </p>
         )}
       </>
     ),
@@ -44,6 +47,7 @@ const COLUMNS: Column<AgentView>[] = [
     cell: ({ wanted }) => <span className="text-muted capitalize">{wanted}</span>,
   },
   { title: 'Model', cell: (agent) => <AgentModel agent={agent} /> },
+  { title: 'Harness', minor: true, cell: ({ harness }) => harness },
   { title: 'Node', minor: true, cell: ({ node }) => node ?? 'Revoked' },
 ]
 

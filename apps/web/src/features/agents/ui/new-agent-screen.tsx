@@ -33,7 +33,7 @@ export function NewAgentScreen(): ReactNode {
 
 function NewAgent({ nodes, providers }: { nodes: NodeView[]; providers: ProviderView[] }): ReactNode {
   const router = useRouter()
-  const provider = providers.find(({ scripted }) => !scripted) ?? providers[0]
+  const provider = providers.find(({ scripted, subscription }) => !scripted && !subscription) ?? providers[0]
   const node =
     nodes.find(({ name }) => name === provider?.node) ??
     nodes.find(({ status }) => status === 'online') ??

@@ -77,7 +77,7 @@ function Thread({ thread, agent }: { thread: ThreadView; agent: AgentView }): Re
     <>
       <ChatHeader title={threadTitle(thread)}>
         <span className="max-w-64 truncate text-xs max-sm:hidden">
-          <AgentModel agent={agent} />
+          <AgentModel agent={{ ...agent, model: thread.model ?? agent.model }} />
         </span>
         <Link href={paths.agent(agent.name)} className="link max-w-32 truncate font-medium">
           {agent.name}
@@ -85,7 +85,7 @@ function Thread({ thread, agent }: { thread: ThreadView; agent: AgentView }): Re
         <ThreadMenu thread={thread} agent={agent} />
       </ChatHeader>
       <ThreadBar thread={thread} />
-      <Composer agent={agent} threadId={id} onSent={stick} actions={stopButton}>
+      <Composer agent={agent} thread={thread} onSent={stick} actions={stopButton}>
         <div className="relative min-h-0 flex-1">
           <Scroller ref={attach} className="h-full">
             <section aria-label="Conversation" className="mx-auto grid max-w-3xl grid-cols-1 gap-6 px-4 py-5">

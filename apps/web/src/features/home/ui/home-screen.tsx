@@ -11,7 +11,14 @@ import { UsageTotals } from '@/features/usage/ui'
 import { ButtonLink } from '@/ui/button'
 import { Page, Section } from '@/ui/page'
 import { NeedsYou } from './needs-you'
-import { agentTroubles, capTroubles, nodeTroubles, stopTroubles } from './troubles'
+import {
+  agentTroubles,
+  capTroubles,
+  needTroubles,
+  nodeTroubles,
+  signInTroubles,
+  stopTroubles,
+} from './troubles'
 import { Welcome } from './welcome'
 
 export function HomeScreen(): ReactNode {
@@ -47,7 +54,9 @@ export function HomeScreen(): ReactNode {
   const troubles = [
     ...stopTroubles(team.data.halt, nodes.data, agents.data),
     ...capTroubles(budgets.data.budgets, user.email),
-    ...agentTroubles(agents.data),
+    ...needTroubles(nodes.data),
+    ...agentTroubles(agents.data, nodes.data),
+    ...signInTroubles(agents.data),
     ...nodeTroubles(nodes.data),
   ]
   const start = talkable.length > 0 && hasThreads && (

@@ -1,9 +1,9 @@
 import { CircleCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { ProblemCallout } from '@/client/problem-callout'
 import type { Outputs } from '@/client/views'
 import { InboxApproval } from '@/features/approvals/ui'
 import { ButtonLink } from '@/ui/button'
-import { Callout } from '@/ui/callout'
 import { plural } from '@/ui/format'
 import { Section } from '@/ui/page'
 import type { Trouble } from './troubles'
@@ -37,19 +37,16 @@ export function NeedsYou({ approvals, troubles, quiet }: Props): ReactNode {
         </ButtonLink>
       )}
       {troubles.map(({ title, cure, command, href, tone }, index) => (
-        <Callout
+        <ProblemCallout
           key={`${index} ${title}`}
           tone={tone}
-          title={title}
-          command={command}
+          problem={{ cause: title, cure, command }}
           action={
             <ButtonLink small href={href}>
               Open
             </ButtonLink>
           }
-        >
-          {cure}
-        </Callout>
+        />
       ))}
     </Section>
   )

@@ -1,7 +1,7 @@
 import { paths } from '@/client/paths'
 import type { AgentView, NodeView, Outputs } from '@/client/views'
 import { type Budget, capWarnings } from '@/features/budgets/ui'
-import { describeHalt, nodeProblem } from '@/features/nodes/ui'
+import { describeHalt, needsProblem, nodeProblem } from '@/features/nodes/ui'
 
 export interface Trouble {
   tone: 'bad' | 'warn'
@@ -42,9 +42,23 @@ export function capTroubles(budgets: Budget[], reader: string): Trouble[] {
   }))
 }
 
-export function agentTroubles(agents: AgentView[]): Trouble[] {
-  return agents.flatMap(({ name, status, problem }) =>
-    status === 'failed' && problem
+/** What harnesses ask of the reader's own machines. */
+export function needTroubles(nodes: NodeView[]): Trouble[] {
+  return nodes
+    .filter(({ access }) => access.mine)
+    .flatMap((node) => node.needs.asked.map((question) => needsProblem(node, question)))
+    .map((problem) => ({ ...problem, tone: 'warn', title: problem.cause, href: '/nodes' }))
+}
+
+/** An agent that only waits for the reader's answer is left to `needTroubles`. */
+export function agentTroubles(agents: AgentView[], nodes: NodeView[]): Trouble[] {
+  const asksReader = (node: string | null, harness: string): boolean =>
+    nodes.some(
+      ({ name, access, needs }) =>
+        name === node && access.mine && needs.asked.some((question) => question.harness === harness),
+    )
+  return agents.flatMap(({ name, node, harness, status, problem }) =>
+    status === 'failed' && problem && !(problem.code === 'needs_not_allowed' && asksReader(node, harness))
       ? {
           ...problem,
           tone: 'bad',
@@ -53,6 +67,20 @@ export function agentTroubles(agents: AgentView[]): Trouble[] {
         }
       : [],
   )
+}
+
+export function signInTroubles(agents: AgentView[]): Trouble[] {
+  return agents
+    .filter(
+      ({ access, status, subscription }) =>
+        access.mine && status === 'ready' && subscription?.signedIn === false,
+    )
+    .map(({ name }) => ({
+      tone: 'warn',
+      title: `Agent ${name} is not signed in to its subscription.`,
+      cure: 'It cannot answer until you sign it in, on its page.',
+      href: paths.agent(name),
+    }))
 }
 
 export function nodeTroubles(nodes: NodeView[]): Trouble[] {

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useEffect } from 'react'
 import { trpc } from '@/client/api'
 import { Loading } from '@/client/loaded'
+import { ProblemCallout } from '@/client/problem-callout'
 import type { Outputs } from '@/client/views'
 import { Button, Spinner } from '@/ui/button'
 import { Callout } from '@/ui/callout'
@@ -45,11 +46,7 @@ function Joining({ token, renew }: { token: Outputs['nodes']['issueToken']; rene
         <Callout tone="good" title={`${node.name} is connected.`}>
           {!problem && 'Agents can run on it now.'}
         </Callout>
-        {problem && (
-          <Callout tone="warn" title={problem.cause} command={problem.command}>
-            {problem.cure}
-          </Callout>
-        )}
+        {problem && <ProblemCallout tone="warn" problem={problem} />}
       </>
     )
   }
@@ -63,7 +60,8 @@ function Joining({ token, renew }: { token: Outputs['nodes']['issueToken']; rene
   return (
     <>
       <p className="text-muted">
-        Run this on the machine. It needs Linux or WSL2, and Node.js 20.19 or newer.
+        Run this on the machine. It needs Node.js 20.19 or newer, and Linux, WSL2 or macOS. The sandbox for
+        macOS has never run on a Mac, so keep agents that you do not trust on Linux.
       </p>
       <div>
         <CommandLine command={token.command} />

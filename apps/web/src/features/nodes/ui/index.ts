@@ -1,5 +1,7 @@
 'use client'
 
 export { describeHalt } from './describe-halt'
+export { InstallStatus } from './install-status'
+export { NeedList, NeedsQuestion, needsProblem } from './needs'
 export { NodesScreen } from './nodes-screen'
 export { nodeProblem } from './node-problem'

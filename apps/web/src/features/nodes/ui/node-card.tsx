@@ -4,6 +4,7 @@ import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { api, trpc } from '@/client/api'
 import { paths } from '@/client/paths'
+import { ProblemCallout } from '@/client/problem-callout'
 import { useCan } from '@/client/signed-in'
 import type { NodeView } from '@/client/views'
 import { Ownership, ShareButton } from '@/features/teams/ui'
@@ -14,7 +15,10 @@ import { Fact } from '@/ui/page'
 import { Status } from '@/ui/status'
 import { Ago } from '@/ui/time'
 import { describeHalt } from './describe-halt'
+import { NeedsQuestion } from './needs'
+import { NodeHarnesses } from './node-harnesses'
 import { NodeLends } from './node-lends'
+import { NodeLimits } from './node-limits'
 import { nodeProblem } from './node-problem'
 
 const UNKNOWN = <span className="text-muted">Not reported</span>
@@ -69,12 +73,17 @@ export function NodeCard({ node, stop }: { node: NodeView; stop: ReactNode }): R
             {halted.cure}
           </Callout>
         )}
-        {problem && (
-          <Callout tone="warn" title={problem.cause} command={problem.command}>
-            {problem.cure}
-          </Callout>
-        )}
+        {problem && <ProblemCallout tone="warn" problem={problem} />}
+        {node.needs.asked.map((question) => (
+          <NeedsQuestion key={question.harness} node={node} question={question} />
+        ))}
         <NodeFacts node={node} />
+        {node.sandbox && (
+          <dl className="grid grid-cols-1 gap-4 border-t pt-4 lg:grid-cols-2">
+            <NodeLimits sandbox={node.sandbox} />
+            <NodeHarnesses node={node} />
+          </dl>
+        )}
       </div>
       {node.lends && <NodeLends node={node} lends={node.lends} />}
     </section>

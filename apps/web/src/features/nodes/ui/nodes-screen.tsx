@@ -39,7 +39,7 @@ export function NodesScreen({ stopFor }: { stopFor: (node: NodeView) => ReactNod
               title="No machine is yours or shared with you"
               about={
                 add
-                  ? 'Any Linux or WSL2 machine will do. It only dials out, so it needs no open port, and it is private until you share it.'
+                  ? 'Any Linux or WSL2 machine will do. It only dials out, so it needs no open port, and it is private until you share it. A Mac can join too, but the sandbox for macOS has never run on one.'
                   : 'A machine is private until its owner shares it.'
               }
               actions={add}

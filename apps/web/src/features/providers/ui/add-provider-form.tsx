@@ -12,6 +12,7 @@ import { readDollars } from '@/ui/read-dollars'
 import { TestAndSubmit } from './connection-test'
 import { PriceFields } from './price-fields'
 import { SCRIPT_LABEL } from './script-label'
+import { SubscriptionWarning } from './subscription-warning'
 
 const ON_NODE_ONLY =
   'You may add a model server that runs on a node. Only an admin adds one that the server calls.'
@@ -27,6 +28,9 @@ interface Choice {
   /** Usually runs on someone's own machine. */
   local: boolean
 }
+
+/** Whether Paddock itself calls anything for it. If not, it has no URL, key or prices, and nothing to test. */
+const isCalled = ({ scripted, subscription }: Kind): boolean => !scripted && !subscription
 
 function choicesOf(kind: Kind): Choice[] {
   const own = { name: kind.name, title: kind.title, baseUrl: kind.defaultBaseUrl ?? '', local: false }
@@ -46,7 +50,7 @@ export function AddProviderForm({ kinds, nodes, onDone }: Props): ReactNode {
     .flatMap(choicesOf)
     .filter(
       ({ name, kind, local }) =>
-        !onNodeOnly || local || (name === kind.name && kind.key !== 'required' && !kind.scripted),
+        !onNodeOnly || local || (name === kind.name && kind.key !== 'required' && isCalled(kind)),
     )
   const [chosen, setChosen] = useState(choices[0]?.name)
   const choice = choices.find(({ name }) => name === chosen)
@@ -65,7 +69,7 @@ export function AddProviderForm({ kinds, nodes, onDone }: Props): ReactNode {
   return (
     <>
       {onNodeOnly && <Callout>{ON_NODE_ONLY}</Callout>}
-      <div role="radiogroup" aria-label="Kind" className="grid grid-cols-2 gap-2 sm:grid-cols-4">
+      <div role="radiogroup" aria-label="Kind" className="grid grid-cols-2 gap-2 sm:grid-cols-3">
         {choices.map(({ name, title, kind }) => (
           <label
             key={name}
@@ -127,9 +131,19 @@ function Settings({ choice, nodes, onDone }: Omit<Props, 'kinds'> & { choice: Ch
 
   return (
     <Form form={form} onSubmit={add}>
-      <p className="text-muted">{kind.description}</p>
+      {kind.subscription ? (
+        <>
+          <p className="text-muted">
+            For a plan with a harness’s own maker, in place of an API key. Each agent’s owner signs it in, on
+            its page.
+          </p>
+          <SubscriptionWarning />
+        </>
+      ) : (
+        <p className="text-muted">{kind.description}</p>
+      )}
       <TextField name="name" label="Name" hint="What agents’ specs call it." />
-      {!kind.scripted && (
+      {isCalled(kind) && (
         <>
           {kind.key !== 'none' && !onNode && (
             <TextField
@@ -160,13 +174,17 @@ function Settings({ choice, nodes, onDone }: Omit<Props, 'kinds'> & { choice: Ch
       )}
       <Checkbox
         label="Share with the whole team"
-        hint="Everyone’s agents can then call it. Otherwise only yours can, until you share it."
+        hint={
+          kind.subscription
+            ? 'Everyone can then sign their own agents in to a plan of their own. No sign-in is shared.'
+            : 'Everyone’s agents can then call it. Otherwise only yours can, until you share it.'
+        }
         {...form.register('shared')}
       />
       <TestAndSubmit
         submit="Add provider"
         onCancel={onDone}
-        test={kind.scripted ? undefined : () => api.providers.test.mutate(connection())}
+        test={isCalled(kind) ? () => api.providers.test.mutate(connection()) : undefined}
       />
     </Form>
   )

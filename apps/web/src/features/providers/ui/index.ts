@@ -2,3 +2,4 @@
 
 export { ProvidersScreen } from './providers-screen'
 export { SCRIPT_LABEL, ScriptBadge, ScriptHint } from './script-label'
+export { SubscriptionWarning } from './subscription-warning'

@@ -19,6 +19,7 @@ import { Connected } from './connection-test'
 import { EditProviderForm } from './edit-provider-form'
 import { ModelPrices } from './model-prices'
 import { ScriptBadge, ScriptHint } from './script-label'
+import { SubscriptionWarning } from './subscription-warning'
 
 export function ProvidersScreen(): ReactNode {
   const providers = useQuery(trpc.providers.list.queryOptions())
@@ -59,7 +60,11 @@ export function ProvidersScreen(): ReactNode {
         }
       </Loaded>
       <ModelPrices
-        providers={providers.data?.flatMap(({ name, scripted }) => (scripted ? [] : name)) ?? []}
+        providers={
+          providers.data?.flatMap(({ name, scripted, subscription }) =>
+            scripted || subscription ? [] : name,
+          ) ?? []
+        }
       />
       {adding && add && !kinds.isPending && !nodes.isPending && (
         <Dialog title="Add a provider" onClose={() => setAdding(false)}>
@@ -79,7 +84,8 @@ export function ProvidersScreen(): ReactNode {
 }
 
 function ProviderCard({ provider, kind }: { provider: ProviderView; kind: string }): ReactNode {
-  const { name, scripted, agents, onNode, access } = provider
+  const { name, scripted, subscription, agents, onNode, access } = provider
+  const isCalled = !scripted && !subscription
   const can = useCan()
   const mayChange = can('provider.manage') || (can('provider.add') && access.mine && onNode)
   const [editing, setEditing] = useState(false)
@@ -98,12 +104,12 @@ function ProviderCard({ provider, kind }: { provider: ProviderView; kind: string
         </span>
         <div className="flex flex-wrap gap-2">
           <ShareButton kind="provider" name={name} access={access} />
-          {!scripted && isUsable(provider) && (
+          {isCalled && isUsable(provider) && (
             <Button small busy={test.isPending} onClick={() => test.mutate()}>
               Test connection
             </Button>
           )}
-          {!scripted && mayChange && (
+          {isCalled && mayChange && (
             <Button small onClick={() => setEditing(true)}>
               Edit
             </Button>
@@ -122,13 +128,20 @@ function ProviderCard({ provider, kind }: { provider: ProviderView; kind: string
         </div>
       </div>
       <div className="grid grid-cols-1 gap-4 p-4">
-        {scripted ? (
+        {scripted && (
           <p className="text-muted">
             <ScriptHint />
           </p>
-        ) : (
-          <ProviderFacts provider={provider} />
         )}
+        {subscription && (
+          <>
+            <SubscriptionWarning />
+            <dl>
+              <Fact label="Agents, each signed in by its owner">{agents.join(', ') || 'None'}</Fact>
+            </dl>
+          </>
+        )}
+        {isCalled && <ProviderFacts provider={provider} />}
         {test.data && <Connected models={test.data} />}
         {test.error && <Callout tone="bad">{test.error.message}</Callout>}
       </div>

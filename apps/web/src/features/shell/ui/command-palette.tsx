@@ -61,6 +61,7 @@ function useEntries(): Record<string, Entry[]> {
       { title: 'New agent', icon: Plus, needs: 'agent.configure', href: paths.newAgent },
       { title: 'Add a machine', icon: Plus, needs: 'node.manage', href: paths.addMachine },
       { title: 'Add a provider', icon: Plus, needs: 'provider.add', href: paths.addProvider },
+      { title: 'Add an outside harness', icon: Plus, needs: 'harness.manage', href: paths.addHarness },
       { title: 'Invite someone', icon: Plus, needs: 'member.manage', href: '/team?invite' },
       {
         title: 'Emergency stop for the team',

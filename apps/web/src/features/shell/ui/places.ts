@@ -1,4 +1,5 @@
 import {
+  Blocks,
   Bot,
   ChartColumn,
   House,
@@ -32,6 +33,7 @@ export const PLACES: Place[][] = [
   ],
   [
     { title: 'Agents', href: '/agents', icon: Bot, needs: 'agent.read', also: '/new/agent' },
+    { title: 'Harnesses', href: '/harnesses', icon: Blocks, needs: 'harness.read' },
     { title: 'Nodes', href: '/nodes', icon: Server, needs: 'node.read' },
     { title: 'Providers', href: '/providers', icon: KeyRound, needs: 'provider.read' },
     { title: 'Secrets', href: '/secrets', icon: LockKeyhole, needs: 'secret.read' },

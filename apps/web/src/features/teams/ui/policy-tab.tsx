@@ -24,7 +24,7 @@ const RULES: { key: keyof Policy; label: string; does: string }[] = [
   {
     key: 'requireSandbox',
     label: 'No unsandboxed harness',
-    does: 'No spec can pick a harness that runs outside the sandbox. No harness of this release does, so today this changes nothing.',
+    does: 'No spec can pick a harness that runs outside the sandbox. While this is off, a harness can ask for that, and runs so only with the leave of the node’s owner. None of those that come with Paddock asks, and an outside harness cannot.',
   },
 ]
 

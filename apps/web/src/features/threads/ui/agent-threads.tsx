@@ -62,7 +62,7 @@ function NoThreads({ agent }: { agent?: string }): ReactNode {
     <Empty
       icon={MessageSquare}
       title="No threads yet"
-      about="Each is one conversation in a sandbox of its own, and private until you share it."
+      about="Each is one conversation, and only you can open it until you share it."
       actions={
         <ButtonLink variant="primary" href={paths.newThread(agent)}>
           Send a first message

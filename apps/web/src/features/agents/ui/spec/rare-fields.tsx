@@ -3,13 +3,15 @@ import { Plus, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useController, useFieldArray, useFormContext } from 'react-hook-form'
 import { TextField, TextareaField } from '@/client/form'
+import type { NodeView } from '@/client/views'
 import { Button, IconButton } from '@/ui/button'
 import { Checkbox, Input, Textarea } from '@/ui/field'
 import { FieldGroup, Pair } from './field-group'
+import { LimitFields } from './limit-fields'
 import { SecretVariableMenu, SecretsLink } from './secret-fields'
 import type { Variable } from './spec-values'
 
-export function RareFields({ lent }: { lent: string[] }): ReactNode {
+export function RareFields({ node }: { node: NodeView | undefined }): ReactNode {
   const { register } = useFormContext()
   return (
     <>
@@ -42,7 +44,7 @@ export function RareFields({ lent }: { lent: string[] }): ReactNode {
             label="Other paths it may write"
             placeholder="~/reports"
           />
-          <Toolchains lent={lent} />
+          <Toolchains lent={node?.lends?.toolchains ?? []} />
           <TextField
             name="run.sleep_after"
             label="Sleep after"
@@ -52,15 +54,15 @@ export function RareFields({ lent }: { lent: string[] }): ReactNode {
         </Pair>
         <Variables />
       </FieldGroup>
+      <LimitFields node={node} />
       <FieldGroup title="Git identity" about="The author of its commits.">
         <Pair>
           <TextField name="git.name" label="Author name" placeholder="The agent’s name" />
           <TextField name="git.email" label="Author email" placeholder="Its owner’s email" />
         </Pair>
       </FieldGroup>
-      <FieldGroup title="Model calls" about="The program that calls the model, and its limits.">
+      <FieldGroup title="Model calls" about="What a call may ask of the provider.">
         <Pair>
-          <TextField name="harness" label="Harness" placeholder="builtin" />
           <TextField
             name="model.max_output_tokens"
             label="Most output tokens in a call"

@@ -10,7 +10,9 @@ import type { NodeView } from '@/client/views'
 import { isUsable } from '@/features/teams/ui'
 import { Checkbox, Field, Input } from '@/ui/field'
 import { Picker } from '@/ui/picker'
+import { BudgetFields } from './budget-fields'
 import { FieldGroup, Pair } from './field-group'
+import { HarnessField } from './harness-field'
 import { ModelFields } from './model-fields'
 import { RareFields } from './rare-fields'
 import { GitTokenField } from './secret-fields'
@@ -18,10 +20,13 @@ import { GitTokenField } from './secret-fields'
 export function SpecFields({ placedOn }: { placedOn: string | null | undefined }): ReactNode {
   const nodesQuery = useQuery(trpc.nodes.list.queryOptions())
   const providersQuery = useQuery(trpc.providers.list.queryOptions())
-  const [nodes, providers] = [nodesQuery.data, providersQuery.data]
+  const harnessesQuery = useQuery(trpc.harnesses.list.queryOptions())
+  const [nodes, providers, harnesses] = [nodesQuery.data, providersQuery.data, harnessesQuery.data]
   const { register } = useFormContext()
   const chosen = useWatch<{ node: string }, 'node'>({ name: 'node' })
   const node = nodes?.find(({ name }) => name === (placedOn ?? chosen))
+  const providerName = useWatch<{ model: { provider: string } }, 'model.provider'>({ name: 'model.provider' })
+  const provider = providers?.find(({ name }) => name === providerName)
   const { errors } = useFormState()
   const more = useRef<HTMLDetailsElement>(null)
   // An error must not stay folded away.
@@ -31,6 +36,7 @@ export function SpecFields({ placedOn }: { placedOn: string | null | undefined }
   })
   // A select forgets a value for which it has no option yet.
   if (!nodes || !providers) return <Pending query={nodes ? providersQuery : nodesQuery} />
+  if (!harnesses) return <Pending query={harnessesQuery} />
 
   return (
     <div className="divide-y card">
@@ -59,6 +65,9 @@ export function SpecFields({ placedOn }: { placedOn: string | null | undefined }
           placeholder="Optional"
           hint="It also reads AGENTS.md in its folder."
         />
+      </FieldGroup>
+      <FieldGroup title="Harness" about="The program that calls the model. The node installs it if need be.">
+        <HarnessField harnesses={harnesses} node={node?.name} provider={provider} />
       </FieldGroup>
       <FieldGroup title="Workspace" about="With no folder or repository, it gets a new, empty folder.">
         <FolderField node={node} />
@@ -98,19 +107,14 @@ export function SpecFields({ placedOn }: { placedOn: string | null | undefined }
           hint={`One a line. Presets: ${Object.keys(HOST_PRESETS).join(', ')}.`}
         />
       </FieldGroup>
-      <FieldGroup title="Budget" about="For everyone’s calls together. Days and months are UTC’s.">
-        <Pair>
-          <TextField name="budget.day" label="Dollars a day" placeholder="No cap" />
-          <TextField name="budget.month" label="Dollars a month" placeholder="No cap" />
-        </Pair>
-      </FieldGroup>
+      <BudgetFields onSubscription={provider?.subscription ?? false} />
       <details ref={more} className="group">
         <summary className="flex list-none items-center gap-2 rounded-lg px-5 py-3 font-medium">
           <ChevronRight aria-hidden className="size-3.5 text-muted group-open:rotate-90" />
           More settings
         </summary>
         <div className="divide-y border-t">
-          <RareFields lent={node?.lends?.toolchains ?? []} />
+          <RareFields node={node} />
         </div>
       </details>
     </div>

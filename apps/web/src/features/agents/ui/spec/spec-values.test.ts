@@ -55,3 +55,17 @@ test('a variable set twice is refused', () => {
   const env = ['A', 'A '].map((name) => ({ name, value: '1' }))
   expect(() => edited({ env })).toThrow('A is set twice')
 })
+
+test('limits are written as numbers, and leave no table once they are emptied', () => {
+  const limited = edited({ 'limits.processes': ' 512', 'limits.cpus': '.5 ', 'limits.memory': '4GB' })
+  expect(limited.limits).toEqual({ processes: 512, cpus: 0.5, memory: '4GB' })
+  expect(edited({ 'limits.cpus': '1,5' }).limits).toEqual({ cpus: '1,5' })
+  expect(withValues(limited, toValues(SPEC))).toStrictEqual(SPEC)
+})
+
+test('an empty list of programs is kept apart from no list', () => {
+  const bare = edited({ 'commands.allow': '\n' })
+  expect(bare.commands).toEqual({ allow: [] })
+  expect(withValues(bare, toValues(bare))).toStrictEqual(bare)
+  expect(withValues(bare, toValues(SPEC))).toStrictEqual(SPEC)
+})

@@ -1,3 +1,4 @@
+import { agentSpecSchema } from '@paddock/contracts/agent-spec'
 import { PaddockError } from '@paddock/contracts/errors'
 import { get, set } from 'react-hook-form'
 import { readDollars } from '@/ui/read-dollars'
@@ -33,6 +34,11 @@ const count: Codec = {
   write: (shown: string) => (/^\s*\d+\s*$/.test(shown) ? Number(shown) : shown.trim() || undefined),
 }
 
+const decimal: Codec = {
+  show: asText,
+  write: (shown: string) => (/^\s*\d*\.?\d+\s*$/.test(shown) ? Number(shown) : shown.trim() || undefined),
+}
+
 const dollars = (path: string): Codec => ({
   show: asText,
   write: (shown: string) => readDollars(path, shown) ?? undefined,
@@ -53,6 +59,12 @@ const subset: Codec = {
   write: (shown: string[] | null) => shown ?? undefined,
 }
 
+/** Null stands for no list at all, which allows everything. An empty list allows nothing. */
+const allowList: Codec = {
+  show: (written) => (written === undefined ? null : lines.show(written)),
+  write: (shown: string | null) => (shown === null ? undefined : (lines.write(shown as never) ?? [])),
+}
+
 const variables: Codec = {
   show: (written) => Object.entries(written ?? {}).map(([name, value]) => ({ name, value: asText(value) })),
   write(shown: Variable[]) {
@@ -67,12 +79,14 @@ const variables: Codec = {
 
 export const SPEC_KEYS: Record<string, Codec> = {
   name: text,
-  harness: text,
+  harness: choice(agentSpecSchema.shape.harness.parse(undefined)),
   node: text,
   folder: text,
   instructions: text,
   'model.provider': choice(''),
   'model.name': text,
+  'model.choices': lines,
+  'model.effort': choice(''),
   'model.max_output_tokens': count,
   'model.provider_tools': flag,
   'run.sleep_after': text,
@@ -90,6 +104,10 @@ export const SPEC_KEYS: Record<string, Codec> = {
   'tools.approval_timeout': text,
   'files.read': lines,
   'files.write': lines,
+  'commands.allow': allowList,
+  'limits.processes': count,
+  'limits.cpus': decimal,
+  'limits.memory': text,
   'network.allow': lines,
   'network.other': choice('ask'),
   'budget.day': dollars('budget.day'),

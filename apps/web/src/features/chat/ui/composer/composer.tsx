@@ -2,22 +2,25 @@ import { formatBytes } from '@paddock/contracts/limits'
 import { ArrowUp, Paperclip, X } from 'lucide-react'
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react'
 import { api } from '@/client/api'
+import { paths } from '@/client/paths'
 import { useAction } from '@/client/use-action'
-import type { AgentView } from '@/client/views'
+import type { AgentView, ThreadView } from '@/client/views'
 import { AgentProblem } from '@/features/agents/ui'
 import { ScriptHint } from '@/features/providers/ui'
-import { Button, IconButton } from '@/ui/button'
+import { Button, ButtonLink, IconButton } from '@/ui/button'
 import { Callout } from '@/ui/callout'
 import { chooseFiles } from '@/ui/choose-files'
 import { classes } from '@/ui/classes'
 import { useFileDrop } from '@/ui/use-file-drop'
 import { CannotTalk } from './cannot-talk'
+import { ModelControl } from './model-control'
 import { type Receipt, useMessage } from './use-message'
+import { useModelChoice } from './use-model-choice'
 
 interface Props {
   agent: AgentView
   /** Left out: a new thread. */
-  threadId?: string
+  thread?: ThreadView
   onSent: (receipt: Receipt) => void
   /** Beside the Send button. */
   actions?: ReactNode
@@ -25,8 +28,9 @@ interface Props {
   children: ReactNode
 }
 
-export function Composer({ agent, threadId, onSent, actions, children }: Props): ReactNode {
-  const message = useMessage({ agent: agent.name, threadId }, onSent)
+export function Composer({ agent, thread, onSent, actions, children }: Props): ReactNode {
+  const choice = useModelChoice(agent.name, thread)
+  const message = useMessage({ agent: agent.name, threadId: thread?.id, ...choice.unsaved }, onSent)
   const drop = useFileDrop(message.attach)
   const box = useRef<HTMLTextAreaElement>(null)
   useEffect(() => box.current?.focus(), [])
@@ -57,6 +61,7 @@ export function Composer({ agent, threadId, onSent, actions, children }: Props):
       <div className="mx-auto grid w-full max-w-3xl grid-cols-1 gap-2 px-4 pb-4">
         <AgentProblem agent={agent} />
         {agent.wanted === 'stopped' && <Stopped agent={agent} />}
+        {agent.status === 'ready' && agent.subscription?.signedIn === false && <NotSignedIn agent={agent} />}
         {message.error && <Callout tone="bad">{message.error}</Callout>}
         <div
           className={classes(
@@ -90,8 +95,11 @@ export function Composer({ agent, threadId, onSent, actions, children }: Props):
           />
           <div className="flex items-center gap-2 px-2 pb-2">
             <IconButton icon={Paperclip} label="Attach files" onClick={() => chooseFiles(message.attach)} />
+            {!agent.scripted && <ModelControl agent={agent} choice={choice} />}
             <span className="flex-1" />
-            <span className="text-xs text-muted max-sm:hidden">Shift+Enter for a new line</span>
+            <span className="text-xs whitespace-nowrap text-muted max-xl:hidden">
+              Shift+Enter for a new line
+            </span>
             {actions}
             <Button
               small
@@ -104,6 +112,13 @@ export function Composer({ agent, threadId, onSent, actions, children }: Props):
             </Button>
           </div>
         </div>
+        {agent.threadsShare && (
+          <p className="text-center text-xs text-muted">
+            {agent.subscription
+              ? `${agent.name}, and whoever may talk to it, can read this thread and the subscription’s credential in its sandbox. Its calls are outside budgets and usage.`
+              : `Whoever may talk to ${agent.name} can have it read this thread.`}
+          </p>
+        )}
         {agent.scripted && (
           <p className="text-center text-xs text-muted">
             <ScriptHint />
@@ -111,6 +126,20 @@ export function Composer({ agent, threadId, onSent, actions, children }: Props):
         )}
       </div>
     </div>
+  )
+}
+
+function NotSignedIn({ agent: { name, access } }: { agent: AgentView }): ReactNode {
+  const action = access.mine && (
+    <ButtonLink small href={paths.agent(name)}>
+      Sign it in
+    </ButtonLink>
+  )
+  return (
+    <Callout tone="warn" action={action}>
+      {name} cannot answer until {access.mine ? 'you sign' : `${access.owner.name} signs`} it in to a
+      subscription.
+    </Callout>
   )
 }
 

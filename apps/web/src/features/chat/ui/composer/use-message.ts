@@ -5,10 +5,11 @@ import { api } from '@/client/api'
 import { failureOf } from '@/client/failure'
 import { sendFile } from '@/client/send-file'
 import type { Outputs } from '@/client/views'
+import type { ThreadModel } from './use-model-choice'
 
 export type Receipt = Outputs['turns']['send']
 
-export interface Recipient {
+export interface Recipient extends Partial<ThreadModel> {
   agent: string
   /** Left out: a new thread. */
   threadId?: string
@@ -73,7 +74,8 @@ export function useMessage(to: Recipient, onSent: (receipt: Receipt) => void): M
     try {
       const input = { ...to, text, attachments: await Promise.all(files.map(upload)) }
       // The same message keeps its id, so that it runs once even if the first try did arrive.
-      const content = JSON.stringify(input)
+      // A choice of model is no part of that: it may have been saved by itself meanwhile.
+      const content = JSON.stringify({ ...input, model: undefined, effort: undefined })
       if (attempt.current.content !== content) attempt.current = { content, requestId: newRequestId() }
       const receipt = await api.turns.send.mutate({ ...input, requestId: attempt.current.requestId })
 

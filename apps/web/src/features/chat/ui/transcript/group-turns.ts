@@ -13,7 +13,7 @@ export interface ToolStep {
   result?: EventOf<'tool_result'>
 }
 
-export type Step = ToolStep | EventOf<'assistant_message' | 'thinking' | 'file' | 'notice'>
+export type Step = ToolStep | EventOf<'assistant_message' | 'thinking' | 'plan' | 'file' | 'notice'>
 
 export interface Turn {
   id: string
@@ -67,6 +67,11 @@ export function groupTurns(events: StoredEvent[]): Turn[] {
       }
       case 'permission_answer':
         Object.assign(asked.get(event.id) ?? {}, { answer: event })
+        break
+      case 'plan':
+        // Each is the whole plan, so only the latest shows. An empty one withdraws it.
+        turn.steps = turn.steps.filter(({ type }) => type !== 'plan')
+        if (event.steps.length > 0) turn.steps.push(event)
         break
       case 'usage':
         turn.usage = event

@@ -61,3 +61,10 @@ test('answers given in reverse reach their own calls', () => {
     { call: { id: 'c2' }, answer: { outcome: 'denied' } },
   ])
 })
+
+test('a turn shows its latest plan only, and an empty one withdraws it', () => {
+  const plan = (seq: number, turn: string, ...texts: string[]) =>
+    stored(seq, 'plan', { turn, steps: texts.map((text) => ({ text, status: 'pending' })) })
+  const events = [plan(1, 'a', 'x'), stored(2, 'notice'), plan(3, 'a', 'y'), plan(4, 'b', 'z'), plan(5, 'b')]
+  expect(groupTurns(events).map(({ steps }) => steps)).toEqual([[events[1], events[2]], []])
+})

@@ -10,6 +10,7 @@ import { Status } from '@/ui/status'
 import { Ago } from '@/ui/time'
 import { AttachmentLink } from './attachment-link'
 import type { EventOf, Step, Turn } from './group-turns'
+import { PlanView } from './plan-view'
 import { ToolStepView } from './tool-step-view'
 import type { Draft } from './transcript'
 
@@ -67,9 +68,10 @@ function keyOf(step: Step | Draft): string | number {
   return 'part' in step ? step.part : step.seq
 }
 
-function waitingReason({ status }: AgentView, queued: boolean): string {
+function waitingReason({ status, install }: AgentView, queued: boolean): string {
   if (queued) return 'Queued behind the message before it'
   if (status === 'offline') return 'Waiting: its node is offline'
+  if (install?.state === 'installing') return 'Waiting: its harness is being installed'
   if (status === 'starting') return 'Waiting: the agent is starting'
   return status === 'ready' ? 'Waiting for the node to start it' : `Waiting: the agent is ${status}`
 }
@@ -120,6 +122,8 @@ const StepView = memo(function StepView({
       )
     case 'tool':
       return <ToolStepView step={step} agent={agent} over={over} />
+    case 'plan':
+      return <PlanView plan={step} over={over} />
     case 'file':
       return <AttachmentLink attachment={step} />
     case 'notice':

@@ -1,0 +1,1 @@
+export { HarnessesScreen as default } from '@/features/harnesses/ui'
