@@ -1,0 +1,109 @@
+import { type JsonObject, objectOf, textOf } from '@paddock/plugin-kit/wire/json'
+import type { Question, Report, Verdict } from './messages'
+import { type ShownTurn, showTurn } from './show-turn'
+
+interface Peers {
+  client: (message: object) => void
+  bridge: (message: object) => void
+  plugin: (verdict: Verdict) => void
+}
+
+/** Stands between the node and `openclaw acp`, which opens sessions and carries prompts. The plugin tells the rest. */
+export interface Relay {
+  fromClient: (message: JsonObject) => void
+  fromBridge: (message: JsonObject) => void
+  fromPlugin: (report: Report) => void
+}
+
+/** An agent's threads take turns, so there is at most one. */
+interface Prompt {
+  id: unknown
+  sessionId: string
+  turn: ShownTurn
+  runId?: string
+  hasAnswer: boolean
+}
+
+const INTERNAL_ERROR = -32_603
+const OPTIONS = [
+  { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
+  { optionId: 'deny', name: 'Deny', kind: 'reject_once' },
+]
+
+/** The bridge stores a new session under this key, but looks a resumed one up by its bare id. */
+const keyOf = (sessionId: string): string => `agent:main:acp-bridge:${sessionId}`
+
+/** The bridge reports a run that failed as one that ended well. */
+function outcomeOf({ turn, hasAnswer }: Prompt, result: JsonObject): JsonObject {
+  if (result.stopReason !== 'end_turn') return { result }
+  if (turn.wasCutOff()) return { result: { stopReason: 'max_tokens' } }
+  const silence =
+    turn.hasRun() || hasAnswer
+      ? undefined
+      : 'OpenClaw did not take the message up. The agent’s log may say why.'
+  const message = turn.failure() ?? silence
+  return message === undefined ? { result } : { error: { code: INTERNAL_ERROR, message } }
+}
+
+export function createRelay(to: Peers, folder: string): Relay {
+  const asked = new Set<string>()
+  let prompt: Prompt | undefined
+  /** A run that was cancelled goes on reporting for a moment. */
+  let pastRunId: string | undefined
+
+  function beginPrompt(id: unknown, sessionId: string): void {
+    const turn = showTurn(folder, (update) =>
+      to.client({ jsonrpc: '2.0', method: 'session/update', params: { sessionId, update } }),
+    )
+    prompt = { id, sessionId, turn, hasAnswer: false }
+  }
+
+  function ask({ sessionId, turn }: Prompt, question: Question): void {
+    asked.add(question.id)
+    const params = { sessionId, toolCall: turn.describe(question), options: OPTIONS }
+    to.client({ jsonrpc: '2.0', id: question.id, method: 'session/request_permission', params })
+  }
+
+  function answer(id: string, { outcome, _meta }: JsonObject): void {
+    const refusal = textOf(objectOf(_meta).reason) ?? 'The call was not allowed.'
+    to.plugin(objectOf(outcome).optionId === 'allow' ? { id } : { id, refusal })
+  }
+
+  return {
+    fromClient(message) {
+      const { id, method } = message
+      if (typeof id === 'string' && asked.delete(id)) return answer(id, objectOf(message.result))
+      const params = objectOf(message.params)
+      const sessionId = String(params.sessionId)
+      if (method === 'session/prompt') beginPrompt(id, sessionId)
+      if (method !== 'session/resume') return to.bridge(message)
+      to.bridge({ ...message, params: { ...params, _meta: { sessionKey: keyOf(sessionId) } } })
+    },
+    fromBridge(message) {
+      if (!prompt) return to.client(message)
+      if (message.method === 'session/update') {
+        const { sessionUpdate } = objectOf(objectOf(message.params).update)
+        if (sessionUpdate !== 'agent_message_chunk' || prompt.turn.hasRun()) return
+        prompt.hasAnswer = true
+      }
+      if ('method' in message || message.id !== prompt.id) return to.client(message)
+      const ended = prompt
+      prompt = undefined
+      pastRunId = ended.runId ?? pastRunId
+      if ('error' in message) return to.client(message)
+      to.client({ jsonrpc: '2.0', id: ended.id, ...outcomeOf(ended, objectOf(message.result)) })
+    },
+    fromPlugin(report) {
+      if (report.type === 'ready') return
+      const isPast = report.runId !== undefined && report.runId === pastRunId
+      if (!prompt || isPast || report.sessionKey !== keyOf(prompt.sessionId)) {
+        if (report.type === 'ask')
+          to.plugin({ id: report.id, refusal: 'Tools can be used only during a turn.' })
+        return
+      }
+      prompt.runId = report.runId ?? prompt.runId
+      if (report.type === 'ask') ask(prompt, report)
+      else prompt.turn.take(report)
+    },
+  }
+}
