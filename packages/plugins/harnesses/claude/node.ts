@@ -10,7 +10,7 @@ const QUIET = {
 }
 
 const BEHAVIOUR = {
-  // Otherwise a turn's last lines reach the disk after its reply, and a sandbox that ends then loses them.
+  // A sandbox may end right after a reply, so the transcript must not wait in a write queue.
   CLAUDE_CODE_EAGER_FLUSH: '1',
   CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1',
   // When one ends, it calls the model with no turn open.

@@ -38,7 +38,6 @@ export default definePlugin((host: HarnessHost): Harness => {
       command: [node, program, `${configDir}/${SETTINGS}`],
       env: { [TOKEN_VARIABLE]: bridge.token, ...(!subscription && { [KEY_VARIABLE]: model.key }) },
       files: [program],
-      commands: ['bash'],
     }),
     session: () => ({ bridgeConfigured: true }),
     readCall,

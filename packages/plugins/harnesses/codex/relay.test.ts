@@ -33,6 +33,7 @@ describe('fromAdapter', () => {
   it.each([
     { method: 'thread/start', params: { ephemeral: true } },
     { method: 'account/logout', params: undefined },
+    { method: 'review/start', params: { delivery: 'inline' } },
   ])('refuses $method with $params', (request) => {
     expect(fromAdapter({ id: 7, ...request }, settings)).toEqual({
       toAdapter: { id: 7, error: expect.objectContaining({ message: expect.any(String) }) },

@@ -59,6 +59,9 @@ export function fromAdapter(message: JsonObject, { model, effort, instructions }
     // Goals are off, and codex-acp would log a stack trace at each resume.
     case 'thread/goal/get':
       return { toAdapter: { id: message.id, result: { goal: null } } }
+    // Codex runs a review's commands under a policy of its own, which never asks.
+    case 'review/start':
+      return refuse(message, '/review is off, because it runs commands unasked. Ask for a review in words.')
     case 'account/logout':
       return refuse(message, 'Only the agent’s owner can sign it out, in Paddock.')
     default:
