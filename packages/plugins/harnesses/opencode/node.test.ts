@@ -22,10 +22,13 @@ function edit(text, change) {
 }
 
 test('an edit moves no byte, and is refused unless it fits in just one place', () => {
-  expect(edit('\xFFlong()\0', { find: 'long()', put: 'f()' })).toEqual({ status: 0, text: '\xFFf()   \0' })
-  expect(edit('f() f()', { find: 'f()', put: '' })).toEqual({ status: 1, text: 'f() f()' })
-  expect(edit('g()', { find: 'f()', put: '' })).toEqual({ status: 1, text: 'g()' })
-  expect(edit('f();', { find: 'f()', put: 'long()' })).toEqual({ status: 1, text: 'f();' })
+  expect(edit('\xFFlong()\0', { find: /(l)ong\(\)/, put: '$1()' })).toEqual({
+    status: 0,
+    text: '\xFFl()   \0',
+  })
+  expect(edit('f() f()', { find: /f\(\)/, put: '' })).toEqual({ status: 1, text: 'f() f()' })
+  expect(edit('g()', { find: /f\(\)/, put: '' })).toEqual({ status: 1, text: 'g()' })
+  expect(edit('f();', { find: /f\(\)/, put: 'long()' })).toEqual({ status: 1, text: 'f();' })
 })
 
 test('a model’s name is not expanded', () => {
