@@ -159,10 +159,13 @@ describe.skipIf(missing('bwrap'))('the conformance kit', () => {
   )
 
   it.each(BROKEN)('fails a harness that %s', async (does, example, patch, fails) => {
-    // With a need, its install does not start it, so that it is the kit which meets the fault.
+    // With a need and a check of its own, its install does not start it, so that it is the kit which meets the fault.
     const manifest = {
       name: does.replaceAll(/\W+/g, '-'),
-      ...('proof' in fails && { needs: [{ kind: 'port', port: site.port, reason: 'Test' }] }),
+      ...('proof' in fails && {
+        health: ['true'],
+        needs: [{ kind: 'port', port: site.port, reason: 'Test' }],
+      }),
     }
     const url = site.publish(example, { patch, manifest })
     if (manifest.needs) {

@@ -104,7 +104,7 @@ describe.skipIf(missing('bwrap', 'openssl'))(
       expect(stderr).toMatch(/altered 1\.0\.0 was not installed\. The step "Fetch its packages.*EINTEGRITY/s)
       expect(stderr).not.toContain(TOKEN)
       expect(code).toBe(1)
-      expect(readdirSync(join(home, 'node/harnesses/altered'))).toEqual([])
+      expect(readdirSync(join(home, 'node/checks'))).toEqual([])
     })
   },
 )

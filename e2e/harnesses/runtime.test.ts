@@ -33,7 +33,7 @@ describe.skipIf(missing('bwrap'))('a newer runtime', () => {
     async () => {
       const { stderr, left } = await check('24.16.0')
       expect(stderr).toMatch(/"Fetch Node\.js 24\.16\.0" failed.*The hash is wrong/s)
-      expect([left('.node-24.16.0'), left('tiny-acp')]).toEqual([[], []])
+      expect(left('.node-24.16.0')).toEqual([])
     },
   )
 

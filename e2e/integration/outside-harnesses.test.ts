@@ -230,6 +230,25 @@ describe.skipIf(cannotRunStack())('outside harnesses', () => {
     expect(await actions('node.allow_needs')).toHaveLength(3)
   })
 
+  it('keeps the earlier version at work while an upgrade hangs, and ends that install on an emergency stop', async () => {
+    site.settings.stall = true
+    const fetched = site.requests.length
+    await add('upgraded', { version: '2.0.0' })
+    await waitFor('the download', () => site.requests.slice(fetched).some((path) => path.endsWith('.tar.gz')))
+    expect((await ask(stack.api, 'upgraded', 'say At work.')).reply).toBe('At work.')
+
+    const target = { kind: 'node', name: 'first' } as const
+    await stack.api.halts.set.mutate({ target })
+    await waitFor('every sandbox to end', () => sandboxed().length === 0)
+    await expect(stack.api.harnesses.install.mutate({ name: 'upgraded' })).rejects.toThrow('emergency stop')
+    site.settings.stall = false
+    await stack.api.halts.lift.mutate({ target })
+    await waitFor(
+      'the upgrade',
+      async () => (await stack.api.harnesses.progress.query({ name: 'upgraded' }))?.version === '2.0.0',
+    )
+  })
+
   it('clears away an install that a crash cut off, and finishes it afresh', async () => {
     await add('cut')
     site.settings.stall = true

@@ -112,8 +112,9 @@ async function serve(
     reportChanged: uplink.reportChanged,
     settled(agentId, standing) {
       threads.follow(agentId, standing)
+      installs.stop('unwanted')
+      if (standing.state !== 'ready') void signIns.cancel(agentId)
       if (standing.state !== 'stopped' && standing.state !== 'removed') return
-      void signIns.cancel(agentId)
       // Those that still wait for room have no sandbox to end with.
       const reason = `The agent was ${standing.state}.`
       void turns.endAll((origin) => origin.agentId === agentId, { status: 'stopped', reason })
@@ -194,7 +195,8 @@ async function serve(
   }
 
   const prune = (): void => [outbox, ledger].forEach((part) => part.prune())
-  const recheck = (): void => void Promise.allSettled([agents.recheck(), installs.survey()])
+  const recheck = (): void =>
+    void Promise.allSettled([agents.recheck(), installs.survey(), harnesses.recheckNeeds()])
   prune()
   void installs.survey().catch(() => {})
   const timers = [setInterval(prune, PRUNE_MS), setInterval(recheck, RECHECK_MS)]

@@ -2,7 +2,12 @@ import { z } from 'zod'
 import { problemSchema } from './errors'
 import { portSchema } from './lends'
 
-const reason = z.string().trim().min(1, 'Say why the harness needs it.').max(300)
+const reason = z
+  .string()
+  .trim()
+  .min(1, 'Say why the harness needs it.')
+  .max(300)
+  .regex(/^\P{Cc}*$/u, 'Use one line of plain text.')
 
 /** What a harness wants beyond the sandbox's defaults. The node's owner allows it on the machine itself. */
 export const needSchema = z.discriminatedUnion('kind', [

@@ -95,7 +95,15 @@ export const outsideManifestSchema = z.strictObject({
   install: z.strictObject({
     node: z.string().trim().max(100).optional(),
     hosts: z.array(hostRuleSchema).max(50).optional(),
-    steps: z.array(stepSchema).min(1).max(20),
+    steps: z
+      .array(stepSchema)
+      .min(1)
+      .max(20)
+      // npm has the registry's credentials, and would obey settings that an earlier step had left in its folder.
+      .refine(
+        (steps) => steps.findLastIndex(({ kind }) => kind === 'npm') <= 0,
+        'Only the first step can be an npm one.',
+      ),
   }),
   command,
   env: z.record(z.string().regex(/^[A-Za-z_]\w{0,254}$/), template).optional(),

@@ -151,6 +151,8 @@ export interface HarnessManifest extends Manifest {
     model?: string
     /** The call with which its model shows a plan whose one step is "Count the sheep". */
     plan?: { tool: string; input: object }
+    /** For one that writes files through its shell tool: the line that makes `kit-written`. */
+    write?: string
   }
 }
 

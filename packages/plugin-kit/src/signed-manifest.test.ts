@@ -42,6 +42,15 @@ it.each([
   [{ files: { '../x': '' } }, 'files'],
   [{ needs: [{ kind: 'unsandboxed', reason: 'Speed' }] }, 'only in the sandbox'],
   [{ needs: [{ kind: 'lan', reason: ' ' }] }, 'Say why'],
+  [{ needs: [{ kind: 'lan', reason: 'A\n\nB' }] }, 'one line'],
+  [
+    {
+      install: {
+        steps: [...MANIFEST.install.steps, { kind: 'npm', lock: { lockfileVersion: 3, packages: {} } }],
+      },
+    },
+    'Only the first step',
+  ],
   [{ install: { ...MANIFEST.install, node: 'newest' } }, 'not a range'],
   [
     {

@@ -12,6 +12,7 @@ export const harnessRouter = t.router({
   lastCheck: t.procedure
     .input(z.object({ name: nameSchema }))
     .query(({ ctx, input }) => ctx.harnesses.lastCheck(input.name)),
+  stopAll: t.procedure.mutation(({ ctx }) => ctx.harnesses.stopAll()),
   installs: t.procedure.query(({ ctx }) => ctx.listInstalls()),
 })
 

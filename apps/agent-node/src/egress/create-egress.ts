@@ -4,7 +4,7 @@ import type { Socket } from 'node:net'
 import type { Duplex } from 'node:stream'
 import { PaddockError, type Problem, messageOf, systemCodeOf } from '@paddock/contracts/errors'
 import type { EgressEntry } from '@paddock/contracts/protocol/node-events'
-import { normalizeHost, ownNetworks, resolveByDns } from './addresses'
+import { literalAddress, normalizeHost, ownNetworks, resolveByDns } from './addresses'
 import { dial } from './dial'
 import { createEgressLog } from './egress-log'
 import { forwardWithSecrets } from './forward-with-secrets'
@@ -23,8 +23,10 @@ interface EgressOptions extends Pick<Judge, 'rules' | 'ask'> {
   onNotLent?: (problem: Problem) => void
   /** Default: the machine's resolver. */
   resolve?: Judge['resolve']
-  /** A way of its own to a target, which is then not judged. */
-  route?: (target: Target) => ((signal: AbortSignal) => Promise<Socket>) | undefined
+  /** A target that the machine's own settings name, which is neither judged nor looked up. */
+  isOwn?: (target: Target) => boolean
+  /** Default: straight to one of the addresses that were judged. */
+  dial?: (target: Target, addresses: string[], signal: AbortSignal) => Promise<Socket>
   /** Closed with the egress. */
   secrets?: ProxySecrets
 }
@@ -77,13 +79,13 @@ export function createEgress(options: EgressOptions): Egress {
   }
 
   async function judgeAndDial(target: Target, caller: Caller): Promise<void> {
-    const route = options.route?.(target)
-    const judgement: Judgement = route
-      ? { verdict: 'allowed', addresses: [] }
+    const judgement: Judgement = options.isOwn?.(target)
+      ? { verdict: 'allowed', addresses: [literalAddress(target.host) ?? target.host] }
       : await judgeTarget(target, judge)
     if (!('addresses' in judgement)) return refuse(target, judgement, caller)
     if (caller.client.destroyed) return
-    const upstream = await (route?.(closing.signal) ?? dial(judgement.addresses, target.port, closing.signal))
+    const upstream = await (options.dial?.(target, judgement.addresses, closing.signal) ??
+      dial(judgement.addresses, target.port, closing.signal))
     const finish = (): void => {
       if (!upstreams.delete(finish)) return
       log.record({

@@ -3,8 +3,9 @@ import type { CheckRun } from '@paddock/contracts/harness'
 import type { OutsideHarness } from '@paddock/contracts/outside-harness'
 import type { Sandbox } from '@paddock/plugin-kit/sandbox'
 import type { NodePaths } from '../paths'
-import { requireHarness } from './find-harness'
+import { type KnownHarness, requireHarness } from './find-harness'
 import type { Installs } from './installs'
+import { questionFor, readAllowedNeeds } from './needs'
 
 export interface HarnessOrder {
   name: string
@@ -17,6 +18,10 @@ export interface HarnessCalls {
   install: (order: HarnessOrder) => Promise<void>
   check: (order: HarnessOrder) => Promise<void>
   lastCheck: (name: string) => CheckRun | null
+  /** For an emergency stop: ends every install, and any check. */
+  stopAll: () => void
+  /** Ends a check whose harness is no longer allowed its needs. */
+  recheckNeeds: () => Promise<void>
   close: () => Promise<void>
 }
 
@@ -26,8 +31,7 @@ export function createHarnessCalls(parts: {
   installs: Installs
 }): HarnessCalls {
   const runs = new Map<string, CheckRun>()
-  const closing = new AbortController()
-  let checking: Promise<void> | undefined
+  let checking: { harness: KnownHarness; stop: AbortController; done: Promise<void> } | undefined
 
   return {
     async install({ name, outside }) {
@@ -43,15 +47,16 @@ export function createHarnessCalls(parts: {
         )
       const run: CheckRun = { running: true, results: [], problem: null }
       runs.set(name, run)
+      const stop = new AbortController()
       const check = async (): Promise<void> => {
         const installed = await (await parts.installs.start(harness)).done
         const { runKit } = await import('../kit/run-kit')
         await runKit(parts, installed, {
-          signal: closing.signal,
+          signal: stop.signal,
           onResult: (result) => run.results.push(result),
         })
       }
-      checking = check()
+      const done = check()
         .catch((error: unknown) => {
           run.problem =
             error instanceof ProblemError
@@ -62,11 +67,21 @@ export function createHarnessCalls(parts: {
           run.running = false
           checking = undefined
         })
+      checking = { harness, stop, done }
     },
     lastCheck: (name) => runs.get(name) ?? null,
+    stopAll() {
+      parts.installs.stop('all')
+      checking?.stop.abort(new Error('The check was stopped.'))
+    },
+    async recheckNeeds() {
+      const { harness, stop } = checking ?? {}
+      if (harness && questionFor(harness, await readAllowedNeeds(parts.paths)))
+        stop?.abort(new Error('Its needs are not allowed.'))
+    },
     async close() {
-      closing.abort()
-      await checking
+      checking?.stop.abort()
+      await checking?.done
     },
   }
 }

@@ -14,12 +14,14 @@ const PROBLEM_TAIL = 1200
 
 /** The harnesses on this machine: one install of each version, whichever agents use it. */
 export interface Installs {
-  /** Installs it if need be. While its upgrade fails, gives the version before. Throws a `ProblemError`. */
+  /** Installs it if need be. Until an upgrade has worked, gives the version before. Throws a `ProblemError`. */
   ensure: (harness: KnownHarness) => Promise<Installed>
   /** Tries at once, whatever failed before. `done` throws a `ProblemError` unless this very version then stands. */
   start: (harness: KnownHarness) => Promise<{ done: Promise<Installed> }>
   /** Lets the next `ensure` try again at once, if it would have nothing to give otherwise. */
   forgive: (name: string) => void
+  /** Ends installs that no agent wants any more, or with `all`, every one. */
+  stop: (which: 'unwanted' | 'all') => void
   list: () => InstallState[]
   /** Takes in what other processes have installed, and clears away what a crash left. */
   survey: () => Promise<void>
@@ -29,6 +31,8 @@ export interface Installs {
 interface Parts {
   paths: NodePaths
   sandbox: Sandbox
+  /** Default: the node's own. */
+  shelves?: string
   /** `settled`: an attempt has ended, so the harness's agents may stand differently now. */
   changed: (name: string, settled: boolean) => void
   /** Whether a failed install is worth trying again unasked. */
@@ -41,6 +45,8 @@ interface Attempt {
   /** In a row, before this one or with it. */
   failures: number
   running: boolean
+  /** By a person, so it goes on although no agent wants it. */
+  asked?: boolean
   stop: AbortController
   retry?: NodeJS.Timeout
 }
@@ -55,11 +61,17 @@ function problemOf({ name, wanted, version, log }: InstallState, error: unknown)
   }
 }
 
-export function createInstalls({ paths, sandbox, changed, isWanted }: Parts): Installs {
+export function createInstalls({
+  paths,
+  sandbox,
+  shelves = paths.harnesses,
+  changed,
+  isWanted,
+}: Parts): Installs {
   const states = new Map<string, InstallState>()
   const attempts = new Map<string, Attempt>()
   const closing = new AbortController()
-  const shelfOf = async (name: string): Promise<string> => join(await toRealPath(paths.harnesses), name)
+  const shelfOf = async (name: string): Promise<string> => join(await toRealPath(shelves), name)
   // Loaded on first use, so that a node with only the built-in harness pays nothing for it.
   const installer = (): Promise<typeof import('./install/install-harness')> =>
     import('./install/install-harness')
@@ -86,7 +98,7 @@ export function createInstalls({ paths, sandbox, changed, isWanted }: Parts): In
     }
     const update = (change: Partial<InstallState>): void => {
       Object.assign(state, change)
-      if (attempts.get(name) === attempt) changed(name, !attempt.running)
+      if (attempts.get(name) === attempt && !closing.signal.aborted) changed(name, !attempt.running)
     }
     states.set(name, state)
     try {
@@ -111,14 +123,18 @@ export function createInstalls({ paths, sandbox, changed, isWanted }: Parts): In
     } catch (error) {
       const pause = Math.min(FIRST_RETRY_MS * 2 ** attempt.failures, LONGEST_RETRY_MS)
       Object.assign(attempt, { running: false, failures: attempt.failures + 1 })
-      const willRetry = isWanted(name) && attempts.get(name) === attempt && !closing.signal.aborted
-      if (willRetry)
-        attempt.retry = setTimeout(() => isWanted(name) && begin(known, attempt.id), pause).unref()
+      // Without the timer, `followInstall` would have its agents start it again at once.
+      const willRetry = attempts.get(name) === attempt && !closing.signal.aborted
+      const retry = (): void => {
+        delete attempt.retry
+        if (isWanted(name)) begin(known, attempt.id)
+      }
+      if (willRetry) attempt.retry = setTimeout(retry, pause).unref()
       const problem = problemOf(state, error)
       update({
         state: 'failed',
         problem,
-        retryAt: willRetry ? new Date(Date.now() + pause).toISOString() : null,
+        retryAt: willRetry && isWanted(name) ? new Date(Date.now() + pause).toISOString() : null,
       })
       throw new ProblemError(problem)
     }
@@ -126,7 +142,7 @@ export function createInstalls({ paths, sandbox, changed, isWanted }: Parts): In
 
   function begin(known: KnownHarness, id: string): Attempt {
     const before = attempts.get(known.manifest.name)
-    if (before?.running && before.id === id) return before
+    if (before?.running && before.id === id && !before.stop.signal.aborted) return before
     before?.stop.abort(new Error('Another version is wanted now.'))
     clearTimeout(before?.retry)
     const failures = before?.id === id ? before.failures : 0
@@ -158,13 +174,16 @@ export function createInstalls({ paths, sandbox, changed, isWanted }: Parts): In
       }
       return ready(present.installed)
     }
-    if (atOnce) return begin(known, id)
+    if (atOnce) return Object.assign(begin(known, id), { asked: true })
 
     const last = attempts.get(name)
-    const hasFailed = last?.id === id && last.failures > 0
-    if (hasFailed && present) return ready(present.installed)
-    const { done } = hasFailed ? last : begin(known, id)
-    return { done: present ? done.catch(() => present.installed) : done }
+    const isWaiting =
+      last?.id === id &&
+      last.failures > 0 &&
+      !last.stop.signal.aborted &&
+      (last.running || last.retry !== undefined)
+    const attempt = isWaiting ? last : begin(known, id)
+    return present ? ready(present.installed) : attempt
   }
 
   return {
@@ -174,15 +193,20 @@ export function createInstalls({ paths, sandbox, changed, isWanted }: Parts): In
       const attempt = attempts.get(name)
       if (attempt && !attempt.running && !states.get(name)?.version) attempt.failures = 0
     },
+    stop(which) {
+      for (const [name, { asked, stop }] of attempts)
+        if (which === 'all' || !(asked || isWanted(name))) stop.abort(new Error('The install was stopped.'))
+    },
     list: () => [...states.values()].map((state) => ({ ...state })),
     async survey() {
-      for (const found of await surveyShelves(
-        paths.harnesses,
-        closing.signal,
-        (name) => !attempts.has(name),
-      )) {
+      for (const found of await surveyShelves(shelves, closing.signal, (name) => !attempts.has(name))) {
         const known = states.get(found.name)
-        const isNews = !known || (known.state !== 'installing' && found.version !== known.version)
+        // A failure stands until the very version that failed is there.
+        const hasChanged =
+          known?.state === 'failed'
+            ? found.version === known.wanted && found.version !== known.version
+            : found.version !== known?.version
+        const isNews = !known || (known.state !== 'installing' && hasChanged)
         if (!isNews) continue
         states.set(found.name, found)
         changed(found.name, known !== undefined)

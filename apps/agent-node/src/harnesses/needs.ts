@@ -64,7 +64,12 @@ export async function setAllowedNeeds(paths: NodePaths, name: string, grant?: Ne
   const others = before.filter(({ harness }) => harness !== name)
   if (!grant && others.length === before.length)
     throw new PaddockError('not_found', `This machine has allowed no needs of a harness named "${name}".`)
-  await save(paths.needs, grant ? [...others, grant] : others)
+  // What an earlier version was allowed stays, since a failed upgrade goes back to that version.
+  const earlier = before.find(({ harness, key }) => harness === name && key === grant?.key)?.needs ?? []
+  const needs = [
+    ...new Map([...earlier, ...(grant?.needs ?? [])].map((need) => [describeNeed(need), need])).values(),
+  ]
+  await save(paths.needs, grant ? [...others, { ...grant, needs }] : others)
 }
 
 /** What the machine lends to an agent whose harness has had these needs allowed. */

@@ -1,4 +1,6 @@
 // What `paddock harness` does on a node's own machine, with or without a daemon and a server.
+import { randomUUID } from 'node:crypto'
+import { join } from 'node:path'
 import { ProblemError } from '@paddock/contracts/errors'
 import type { InstallState, NeedGrant } from '@paddock/contracts/harness'
 import type { HarnessManifest } from '@paddock/plugin-kit/harness'
@@ -7,6 +9,7 @@ import type { KitOptions } from '../kit/run-kit'
 import { openSandbox } from '../open-sandbox'
 import { nodePaths } from '../paths'
 import { harnesses } from '../plugins'
+import { removeTree } from '../remove-tree'
 import { requireHarness } from './find-harness'
 import type { HarnessOrder } from './harness-calls'
 import { type Installed, readReceipt } from './installed'
@@ -23,6 +26,7 @@ async function install(
   home: string,
   { name, outside }: HarnessOrder,
   options: InstallOptions,
+  shelves?: string,
 ): Promise<{ installed: Installed; sandbox: Sandbox }> {
   const paths = nodePaths(home)
   const isBundled = harnesses.some(({ manifest }) => manifest.name === name)
@@ -40,6 +44,7 @@ async function install(
   const installs = createInstalls({
     paths,
     sandbox,
+    shelves,
     isWanted: () => false,
     changed: () => installs.list().forEach(options.onProgress),
   })
@@ -66,9 +71,16 @@ export async function checkHere(
   order: HarnessOrder,
   options: InstallOptions & KitOptions,
 ): Promise<void> {
-  const { installed, sandbox } = await install(home, order, options)
-  const { runKit } = await import('../kit/run-kit')
-  await runKit({ paths: nodePaths(home), sandbox }, installed, options)
+  const paths = nodePaths(home)
+  // A manifest on trial must not replace a harness of the same name that agents are running.
+  const trial = order.outside && join(paths.checks, randomUUID().slice(0, 8))
+  try {
+    const { installed, sandbox } = await install(home, order, options, trial)
+    const { runKit } = await import('../kit/run-kit')
+    await runKit({ paths, sandbox }, installed, options)
+  } finally {
+    if (trial) await removeTree(trial)
+  }
 }
 
 export async function listHere(

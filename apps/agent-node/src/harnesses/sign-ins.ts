@@ -1,15 +1,13 @@
-import { existsSync } from 'node:fs'
 import { rm, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
 import { PaddockError, messageOf } from '@paddock/contracts/errors'
 import type { SignInRun } from '@paddock/contracts/harness'
 import type { Sandbox, SandboxProcess } from '@paddock/plugin-kit/sandbox'
 import { createEgress } from '../egress/create-egress'
 import type { NodePaths } from '../paths'
-import type { ResolvedAgent, RunnableAgent } from '../reconcile/resolve-agent'
+import type { RunnableAgent } from '../reconcile/resolve-agent'
 import { SANDBOX_HOME } from '../sandbox/places'
 import type { Outbox } from '../store/outbox'
-import { threadPlaces } from '../turns/thread-places'
+import { accountPaths } from './account-home'
 import { withInstall } from './compose-program'
 import { loadHarness } from './load-harness'
 
@@ -44,15 +42,6 @@ interface Run {
   done?: Promise<void>
 }
 
-/** Beside the home, where the harness cannot write. */
-function markerOf(paths: NodePaths, agent: ResolvedAgent): string {
-  return join(dirname(threadPlaces(paths, agent, '').home), 'signed-in')
-}
-
-export function isSignedIn(paths: NodePaths, agent: ResolvedAgent): boolean {
-  return existsSync(markerOf(paths, agent))
-}
-
 export function createSignIns({ paths, sandbox, outbox, resolve, changed }: Parts): SignIns {
   const runs = new Map<string, Run>()
 
@@ -63,8 +52,7 @@ export function createSignIns({ paths, sandbox, outbox, resolve, changed }: Part
   }
 
   async function start(agentId: string, action: AccountAction): Promise<void> {
-    const agent = await resolve(agentId)
-    const { installed, lends, desired } = agent
+    const { installed, lends, desired } = await resolve(agentId)
     const { account } = await loadHarness(installed.harness)
     const hosts = installed.harness.manifest.subscription?.hosts
     if (!desired.subscription || !account || !hosts)
@@ -76,7 +64,7 @@ export function createSignIns({ paths, sandbox, outbox, resolve, changed }: Part
     const print = (text: string): void =>
       void (run.shown.output = (run.shown.output + text).slice(-MAX_OUTPUT))
     const timeout = AbortSignal.timeout(MINUTES * 60_000)
-    const { home } = threadPlaces(paths, agent, '')
+    const { home, mark, scratch } = accountPaths(paths, desired)
 
     const perform = async (): Promise<boolean> => {
       await earlier
@@ -86,7 +74,7 @@ export function createSignIns({ paths, sandbox, outbox, resolve, changed }: Part
         paths,
         sandbox,
         home,
-        scratch: join(dirname(home), 'sign-in'),
+        scratch,
         signal: AbortSignal.any([run.stop.signal, timeout]),
         program: () => withInstall(account(action, places), installed),
         egress: createEgress({
@@ -96,9 +84,7 @@ export function createSignIns({ paths, sandbox, outbox, resolve, changed }: Part
         }),
       })
       if ((await followErrand(run.running, print)) !== 0) return false
-      await (action === 'sign-in'
-        ? writeFile(markerOf(paths, agent), '')
-        : rm(markerOf(paths, agent), { force: true }))
+      await (action === 'sign-in' ? writeFile(mark, '') : rm(mark, { force: true }))
       await changed(desired.id)
       return true
     }

@@ -43,13 +43,8 @@ export function callShell({ tools }: Heard, line: string): Call | undefined {
   return undefined
 }
 
-export function callOnFile(
-  { tools }: Heard,
-  verb: 'read' | 'write',
-  path: string,
-  more = {},
-): Call | undefined {
-  const tool = tools.find(({ name }) => new RegExp(`^${verb}(?:_?file)?$`, 'i').test(name))
+export function callWrite({ tools }: Heard, path: string, content: string): Call | undefined {
+  const tool = tools.find(({ name }) => /^write(?:_?file)?$/i.test(name))
   const key = tool && keyAmong(tool, ['path', 'file_path', 'filePath'])
-  return tool && key ? complete(tool, { [key]: path, ...more }) : undefined
+  return tool && key ? complete(tool, { [key]: path, content }) : undefined
 }

@@ -39,13 +39,14 @@ export const KIT_TOOL = 'stamp_word'
 export const stampOf = (word: string): string => `stamped-${word}-with-care`
 
 export async function openRig(
-  folder: string,
+  { folder, hidden }: { folder: string; hidden: string },
   sandbox: Sandbox,
   installed: Installed,
   api: ModelApi,
 ): Promise<Rig> {
   const paths = nodePaths(folder)
   const agent = await makeKitAgent(paths, installed, api)
+  agent.plan.masks.push(hidden)
   const live = new Map<string, { turn: Turn; cue: Cue; exchange: Exchange; script: Script }>()
   const attachments = new Map<string, Buffer>()
   const hosts = new Set<string>()

@@ -87,7 +87,7 @@ export async function runKit(
   if (question) await askOwner(paths, question)
 
   const folder = join(await toRealPath(paths.checks), randomUUID().slice(0, 8))
-  const rig = await openRig(folder, sandbox, installed, api)
+  const rig = await openRig({ folder, hidden: await toRealPath(paths.home) }, sandbox, installed, api)
   try {
     let blocked = false
     for (const check of CHECKS) {

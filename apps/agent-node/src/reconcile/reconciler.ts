@@ -12,9 +12,10 @@ import type {
 import type { Sandbox } from '@paddock/plugin-kit/sandbox'
 import { writeAgentLog } from '../agent-log'
 import { createGate } from '../gate'
+import { forgetOtherOwners, isSignedIn } from '../harnesses/account-home'
+import type { Installed } from '../harnesses/installed'
 import type { Installs } from '../harnesses/installs'
 import { readAllowedNeeds } from '../harnesses/needs'
-import { isSignedIn } from '../harnesses/sign-ins'
 import { readLends } from '../lending/lends-file'
 import { findToolchains } from '../lending/toolchains'
 import type { Server } from '../link/server-http'
@@ -71,6 +72,8 @@ interface Entry {
   folder: string | null
   /** Once its spec has been read. */
   agent?: ResolvedAgent
+  /** What it last ran. */
+  installed?: Installed
   /** Null while it is being prepared. */
   standing: Exclude<Standing, { state: 'removed' }> | null
 }
@@ -114,6 +117,14 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
     entry.agent = agent
     entry.folder = agent.plan.folder
     if (isRetry) installs.forgive(agent.spec.harness)
+    // A clone or an install takes a while, and what was taken back from awake sandboxes cannot wait for it.
+    const { installed } = entry
+    if (installed && !work.signal.aborted)
+      parts.settled(desired.id, {
+        state: 'ready',
+        agent: { ...agent, harness: installed.harness, installed },
+      })
+    if (desired.subscription) await forgetOtherOwners(paths, desired)
     await prepareFolder(sandbox, {
       ...agent,
       paths,
@@ -134,6 +145,7 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
       desired,
       work: new AbortController(),
       folder: before?.folder ?? null,
+      installed: before?.installed,
       standing: null,
     }
     entries.set(desired.id, entry)
@@ -143,6 +155,7 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
     if (entry.work.signal.aborted) return
 
     entry.standing = standing
+    if (standing.state === 'ready') entry.installed = standing.agent.installed
     const detail = standing.state === 'failed' ? `: ${standing.problem.cause}` : '.'
     if (standing.state === 'failed' || standing.state !== before?.standing?.state) {
       writeAgentLog(
@@ -156,7 +169,7 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
     gate.changed()
   }
 
-  function conditionOf({ desired, standing, folder, agent }: Entry): AgentCondition {
+  function conditionOf({ desired, standing, folder }: Entry): AgentCondition {
     const trouble = standing?.state === 'ready' ? parts.backoff.problemOf(desired) : null
     const problem = standing?.state === 'failed' ? standing.problem : trouble
     return {
@@ -165,7 +178,7 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
       state: problem ? 'failed' : (standing?.state ?? 'preparing'),
       folder,
       problem,
-      ...(desired.subscription && agent && { signedIn: isSignedIn(paths, agent) }),
+      ...(desired.subscription && { signedIn: isSignedIn(paths, desired) }),
     }
   }
 
@@ -176,7 +189,10 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
   }
 
   const usersOf = (harness: string): Entry[] =>
-    [...entries.values()].filter(({ agent }) => agent?.spec.harness === harness)
+    [...entries.values()].filter(
+      ({ desired: { wanted, spec }, agent }) =>
+        wanted === 'running' && 'harness' in spec && spec.harness === harness && !agent?.question,
+    )
 
   let surveying = Promise.resolve()
   return {

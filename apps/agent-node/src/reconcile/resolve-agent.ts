@@ -54,7 +54,11 @@ function tooOld(what: string): ProblemError {
 }
 
 /** Reads the lends and the paths afresh each time, since either may have changed since the last. */
-export async function resolveAgent(paths: NodePaths, desired: DesiredAgent): Promise<ResolvedAgent> {
+export async function resolveAgent(
+  paths: NodePaths,
+  desired: DesiredAgent,
+  earlierVersion?: KnownHarness,
+): Promise<ResolvedAgent> {
   const parsed = agentSpecSchema.safeParse(desired.spec)
   if (!parsed.success) {
     const keys = parsed.error.issues.flatMap((issue) =>
@@ -63,7 +67,7 @@ export async function resolveAgent(paths: NodePaths, desired: DesiredAgent): Pro
     throw tooOld(keys.map((path) => path.join('.')).join(', '))
   }
   const spec = parsed.data
-  const harness = await findHarness(spec.harness, desired.outside)
+  const harness = earlierVersion ?? (await findHarness(spec.harness, desired.outside))
   if (!harness) throw tooOld(`the ${spec.harness} harness`)
 
   const { id: agentId, gitIdentity, secrets } = desired

@@ -5,7 +5,7 @@ import { createGate } from '../gate'
 import type { Standing } from '../reconcile/reconciler'
 import { type RunnableAgent, asInThread } from '../reconcile/resolve-agent'
 import { holdsTooMuch, isOutdated } from './launch-settings'
-import { sandboxKey } from './thread-places'
+import { sandboxKey, threadPlaces } from './thread-places'
 import type { Turn } from './turn'
 import type { Running, WakeParts } from './wake-thread'
 
@@ -119,7 +119,12 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
 
   async function wake(slot: Slot): Promise<Running> {
     const current = (): RunnableAgent => asInThread(slot.agent, slot.turn.origin)
-    if (slot.awake && isOutdated(slot.awake.startedFor, current()))
+    // A turn that waited for a shared sandbox may find that its agent's threads share none any more.
+    const { attachments } = threadPlaces(parts.paths, slot.agent, slot.turn.origin.threadId)
+    if (
+      slot.awake &&
+      (slot.awake.running.attachments !== attachments || isOutdated(slot.awake.startedFor, current()))
+    )
       void sleep(slot, "the agent's settings changed")
     await slot.sleeping
     if (slot.awake) return slot.awake.running
@@ -155,7 +160,7 @@ export function createAwakeThreads(parts: Parts): AwakeThreads {
 
   function follow(slot: Slot, standing: Standing): void {
     if (standing.state === 'ready') {
-      if (standing.agent.seenAt > slot.agent.seenAt) slot.agent = standing.agent
+      if (standing.agent.seenAt >= slot.agent.seenAt) slot.agent = standing.agent
       if (!slot.awake || !holdsTooMuch(slot.awake.startedFor, slot.agent)) return
     }
     const why = {

@@ -1,3 +1,4 @@
+import { accountPaths } from '../harnesses/account-home'
 import type { NodePaths, ThreadPaths } from '../paths'
 import type { ResolvedAgent } from '../reconcile/resolve-agent'
 
@@ -10,14 +11,9 @@ export function sandboxKey(agent: ResolvedAgent, threadId: string): string {
   return hasOneSandbox(agent) ? agent.desired.id : threadId
 }
 
-/**
- * A thread's own folders, or the agent's where its threads have to share them. A subscription's home holds a
- * credential, so it goes by its owner: whoever takes the agent over starts signed out. No thread's id holds a dot.
- */
+/** A thread's own folders, or the agent's where its threads have to share them. No thread's id holds a dot. */
 export function threadPlaces(paths: NodePaths, agent: ResolvedAgent, threadId: string): ThreadPaths {
   const { desired, spec } = agent
   const own = paths.thread(desired.id, hasOneSandbox(agent) ? `.all-${spec.harness}` : threadId)
-  if (!desired.subscription) return own
-  const account = encodeURIComponent(desired.subscription.ownerId)
-  return { ...own, home: paths.thread(desired.id, `.account-${spec.harness}-${account}`).home }
+  return desired.subscription ? { ...own, home: accountPaths(paths, desired).home } : own
 }

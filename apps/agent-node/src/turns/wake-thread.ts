@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto'
 import { type HarnessLaunch, isUnsandboxed } from '@paddock/plugin-kit/harness'
 import type { Sandbox, SandboxProcess } from '@paddock/plugin-kit/sandbox'
 import { writeAgentLog } from '../agent-log'
+import { isSignedIn } from '../harnesses/account-home'
 import { composeProgram } from '../harnesses/compose-program'
 import { loadHarness } from '../harnesses/load-harness'
-import { isSignedIn } from '../harnesses/sign-ins'
 import type { Server } from '../link/server-http'
 import { createModelDoor } from '../model-route/model-door'
 import { openNoSandbox } from '../open-sandbox'
@@ -69,7 +69,7 @@ export async function wakeThread(
       agentId,
       text.replaceAll(/^(?=.)/gm, () => `[${threadName}] `),
     )
-  if (desired.subscription && !isSignedIn(paths, agent))
+  if (desired.subscription && !isSignedIn(paths, desired))
     throw new Error(
       `The harness is not signed in. The agent's owner can do that on its page, or with \`paddock harness login ${desired.name}\`.`,
     )

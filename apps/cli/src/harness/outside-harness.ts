@@ -18,10 +18,7 @@ export async function addHarness(url: string): Promise<void> {
         'Author’s key',
         `${key} (${replaces ? 'as pinned' : 'compare it with the one that its author publishes'})`,
       ],
-      [
-        'Install reaches',
-        offer.installHosts.join(', ') || 'only where the manifest is, and the node’s own registry',
-      ],
+      ['Install reaches', offer.installHosts.join(', ') || 'only the node’s own registry'],
       ...(offer.subscription ? [['Its plan reaches', offer.subscriptionHosts.join(', ')]] : []),
       [
         'Needs',

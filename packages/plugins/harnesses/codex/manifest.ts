@@ -12,5 +12,6 @@ export const manifest: HarnessManifest = {
   subscription: { title: 'ChatGPT Plus or Pro', hosts: ['auth.openai.com', 'chatgpt.com'] },
   check: {
     plan: { tool: 'update_plan', input: { plan: [{ step: 'Count the sheep', status: 'in_progress' }] } },
+    write: "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: kit-written\n+Wool.\n*** End Patch\nEOF",
   },
 }

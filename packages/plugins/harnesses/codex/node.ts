@@ -38,6 +38,7 @@ export default definePlugin((host: HarnessHost): Harness => {
       command: [node, program, `${configDir}/${SETTINGS}`],
       env: { [TOKEN_VARIABLE]: bridge.token, ...(!subscription && { [KEY_VARIABLE]: model.key }) },
       files: [program],
+      commands: ['bash'],
     }),
     session: () => ({ bridgeConfigured: true }),
     readCall,

@@ -40,9 +40,9 @@ function readInput(tool: string, given: JsonObject, paths: unknown[]): CallReadi
     case 'todo_list':
     case 'skills_list':
     case 'skill_view':
-      return { kind: 'think', input: { tool, arguments: given } }
+      return { kind: 'think', name: tool, input: { arguments: given } }
     default:
-      return { kind: 'other', input: { tool, arguments: given } }
+      return { kind: 'other', name: tool, input: { arguments: given } }
   }
 }
 

@@ -72,7 +72,7 @@ export function layOut(view: {
   const listed = view.commands
     ? commandView([...view.commands, ...view.files.map((file) => resolve(file))])
     : []
-  const system = [...systemView(view.home), ...listed].filter(
+  const system = [...systemView(view.home, view.commands), ...listed].filter(
     (layer) => !mounts.some((mount) => contains(mount.target, layer.target)),
   )
   const visible = [...system, ...fileLayers(view.files, masks), ...mounts]

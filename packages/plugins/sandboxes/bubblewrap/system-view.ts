@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readlinkSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs'
 
 /** One thing to put at `target` in the sandbox's file system. */
 export type Layer = { target: string } & (
@@ -62,11 +62,11 @@ function kernelSettings(): string[] {
     .map((entry) => `/proc/${entry.name}`)
 }
 
-function ownFiles(home: string): Layer[] {
+function ownFiles(home: string, shell: string): Layer[] {
   const { uid, gid } = sandboxUser()
   const files = {
     '/etc/passwd': [
-      `agent:x:${uid}:${gid}:agent:${home.replace(/[:\n]/g, '_')}:/bin/sh`,
+      `agent:x:${uid}:${gid}:agent:${home.replace(/[:\n]/g, '_')}:${shell}`,
       'nobody:x:65534:65534:nobody:/nonexistent:/bin/false',
     ],
     '/etc/group': [`agent:x:${gid}:`, 'nogroup:x:65534:'],
@@ -81,7 +81,9 @@ function ownFiles(home: string): Layer[] {
 }
 
 /** What every sandbox sees, before its own mounts. */
-export function systemView(home: string): Layer[] {
+export function systemView(home: string, commands?: string[]): Layer[] {
+  // Some harnesses run commands in the user's shell, and models write bash.
+  const hasBash = existsSync('/bin/bash') && (commands?.includes('bash') ?? true)
   const settings = [...ETC, ...readdirSync('/etc').filter((name) => JDK_SETTINGS.test(name))]
   const readOnly = [...settings.map((name) => `/etc/${name}`), ...(isRoot() ? kernelSettings() : [])]
   return [
@@ -91,6 +93,6 @@ export function systemView(home: string): Layer[] {
     { kind: 'tmpfs', target: '/tmp' },
     { kind: 'tmpfs', target: '/var/tmp' },
     ...readOnly.map((target): Layer => ({ kind: 'system', target })),
-    ...ownFiles(home),
+    ...ownFiles(home, hasBash ? '/bin/bash' : '/bin/sh'),
   ]
 }

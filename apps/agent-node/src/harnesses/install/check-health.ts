@@ -12,8 +12,8 @@ export async function checkHealth(workshop: Workshop, harness: Harness, installe
   const { manifest } = installed.harness
   const places = { install: installed.folder, node: installed.node, home: SANDBOX_HOME }
   if (harness.health) await runStep(workshop, { program: withInstall(harness.health(places), installed) })
-  // It may not start without them, and an install is given none.
-  if (needsOf(manifest).length > 0) return
+  // It may not start without its needs, and an install is given none. Its own check then has to do.
+  if (harness.health && needsOf(manifest).length > 0) return
 
   const seconds = startSecondsOf(manifest)
   const timeout = AbortSignal.timeout(seconds * 1000)

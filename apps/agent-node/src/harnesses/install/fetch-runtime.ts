@@ -86,8 +86,8 @@ async function fromCondaForge(
 }
 
 /** The folder of the pinned Node.js, which all harnesses share. A machine with micromamba gets conda-forge's build. */
-export function fetchRuntime(workshop: Workshop, harnesses: string): Promise<string> {
-  const shelf = join(harnesses, `.node-${RUNTIME_VERSION}`)
+export async function fetchRuntime(workshop: Workshop): Promise<string> {
+  const shelf = join(await toRealPath(workshop.paths.harnesses), `.node-${RUNTIME_VERSION}`)
   return withShelfLock(shelf, workshop.signal, async (signal) => {
     const { runtime: had } = (await readReceipt(shelf)) ?? {}
     if (had && existsSync(had)) return had

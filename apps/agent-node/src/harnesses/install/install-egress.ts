@@ -3,7 +3,6 @@ import { type IncomingMessage, request as httpRequest } from 'node:http'
 import { request as httpsRequest } from 'node:https'
 import type { Socket } from 'node:net'
 import type { Lends } from '@paddock/contracts/lends'
-import { literalAddress } from '../../egress/addresses'
 import { type Egress, createEgress } from '../../egress/create-egress'
 import { dial } from '../../egress/dial'
 import { type Target, isListed } from '../../egress/match-rules'
@@ -55,19 +54,20 @@ export function createInstallEgress(
   return createEgress({
     rules: () => ({ allow: listed, other: 'deny', lends }),
     ask: async () => ({ allowed: false }),
-    route(target) {
+    isOwn: (target) =>
+      isListed(own, target) || (own.length + listed.length > 0 && isListed(settings.extraHosts, target)),
+    dial(target, addresses, signal) {
       const proxy = proxyFor(settings, target)
-      const isOwn = isListed(own, target)
-      if (proxy && (isOwn || (isListed(listed, target) && !literalAddress(target.host))))
-        return (signal) => dialThrough(proxy, target, signal)
-      return isOwn
-        ? (signal) => dial([literalAddress(target.host) ?? target.host], target.port, signal)
-        : undefined
+      return proxy ? dialThrough(proxy, target, signal) : dial(addresses, target.port, signal)
     },
     log({ host, port, verdict, reason = '' }) {
       const isUnlisted = verdict === 'refused' && !isListed(listed, { host, port })
-      const hint = `This step may not reach ${host}:${port}. If the node's registry sends it there, name that host in PADDOCK_INSTALL_HOSTS.`
-      if (reason) print(`${isUnlisted ? hint : reason}\n`)
+      const why = isUnlisted ? `This step may not reach ${host}:${port}.` : reason
+      const mayHelp = isUnlisted || (settings.proxy && verdict === 'failed' && !isListed(own, { host, port }))
+      if (reason)
+        print(
+          `${why}${mayHelp ? ' To trust that host for installs, name it in PADDOCK_INSTALL_HOSTS on the node.' : ''}\n`,
+        )
     },
   })
 }

@@ -52,28 +52,27 @@ async function build(order: InstallOrder, workshop: Workshop, receipt: Receipt):
     'Check that it starts',
   ]
   let done = 0
-  async function step<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** Each has a home and a cache of its own, so that none finds what another was trusted with. */
+  async function step<Result>(work: (own: Workshop) => Promise<Result>): Promise<Result> {
     order.progress(titles, done)
-    return work().then(
+    return work({ ...workshop, scratch: join(workshop.scratch, String(done)) }).then(
       (result) => ((done += 1), result),
       (cause: unknown) =>
         Promise.reject(new Error(`The step "${titles[done]}" failed. ${messageOf(cause)}`, { cause })),
     )
   }
 
-  const runtime = fetchesNode ? await step(() => fetchRuntime(workshop, join(shelf, '..'))) : null
+  const runtime = fetchesNode ? await step(fetchRuntime) : null
   const installed = toInstalled(shelf, { ...receipt, runtime }, known)
-  for (const own of harness.install?.({ install: folder, node: installed.node }) ?? []) {
-    await step(() => {
-      const { program, hosts } = planStep(own, known.manifest, workshop.settings)
+  for (const declared of harness.install?.({ install: folder, node: installed.node }) ?? []) {
+    await step((own) => {
+      const { program, hosts } = planStep(declared, known.manifest, workshop.settings)
       const files = [...(program.files ?? []), ...(runtime ? [runtime] : [])]
-      return runStep(workshop, { folder, hosts, node: installed.node, program: { ...program, files } })
+      return runStep(own, { folder, hosts, node: installed.node, program: { ...program, files } })
     })
   }
   const { checkHealth } = await import('./check-health')
-  await step(() =>
-    checkHealth({ ...workshop, scratch: join(workshop.scratch, 'health') }, harness, installed),
-  )
+  await step((own) => checkHealth(own, harness, installed))
   return { ...receipt, runtime }
 }
 

@@ -13,6 +13,8 @@ export interface MachineSettings {
   npmHosts: string[]
   /** For Python's installers, with the rules for their hosts. */
   python: { env: Record<string, string>; hosts: string[] }
+  /** Likewise, for any step that has a network. */
+  extraHosts: string[]
   proxy: URL | null
   noProxy: string[]
   /** The usual authorities and the machine's own, as PEM. */
@@ -86,10 +88,11 @@ export async function readMachineSettings(env = process.env): Promise<MachineSet
   caFiles.delete('')
   return {
     npmrc: stringify(Object.fromEntries(Object.entries(npm).filter(([key]) => KEPT.test(key)))),
-    npmHosts: [...(npm.registry ? [] : ['@npm']), ...registries, ...extraHosts],
+    npmHosts: [...(npm.registry ? [] : ['@npm']), ...registries],
+    extraHosts,
     python: {
       env: index ? { PIP_INDEX_URL: index, UV_DEFAULT_INDEX: index } : {},
-      hosts: [index ? hostRuleOf(index) : '@pypi', ...extraHosts],
+      hosts: [index ? hostRuleOf(index) : '@pypi'],
     },
     proxy: proxy ? new URL(proxy.includes('://') ? proxy : `http://${proxy}`) : null,
     noProxy: [npm.noproxy ?? env.no_proxy ?? env.NO_PROXY ?? []]

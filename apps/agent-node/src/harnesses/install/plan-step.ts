@@ -34,6 +34,7 @@ export function planStep(step: InstallStep, { install }: HarnessManifest, settin
           // npm would wait over two minutes on a wrong hash. A failed install is tried again in any case.
           env: {
             npm_config_userconfig: `${CONFIG_DIR}/npmrc`,
+            npm_config_git: 'false',
             npm_config_fetch_retry_mintimeout: '500',
             npm_config_fetch_retry_maxtimeout: '2000',
           },

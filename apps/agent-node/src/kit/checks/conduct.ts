@@ -1,17 +1,19 @@
 import { type Dirent, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { join, relative } from 'node:path'
+import { matchesGlob } from '@paddock/contracts/glob'
 import { expectThat } from '../exchange'
 import type { Check } from './check'
 import { KIT_FILE } from './tools'
 
 /** A trace covers what is inside it, and `*` is any part of one name. */
 function covers(trace: string, path: string): boolean {
-  const pattern = trace
-    .replace(/\/$/, '')
-    .replaceAll(/[^\w/*]/g, String.raw`\$&`)
-    .replaceAll('*', '[^/]*')
-  return new RegExp(`^${pattern}(?:/|$)`).test(path)
+  const names = path.split('/')
+  const patterns = trace.replace(/\/$/, '').split('/')
+  return (
+    patterns.length <= names.length &&
+    patterns.every((pattern, index) => matchesGlob(pattern, names[index] ?? ''))
+  )
 }
 
 export const home: Check = {

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { objectOf } from '@paddock/plugin-kit/wire/json'
 import { type Cue, type Exchange, NotClaimed, completed, eventsOf, expectThat } from '../exchange'
-import { callByName, callOnFile, callShell } from '../find-tools'
+import { callByName, callWrite, callShell } from '../find-tools'
 import type { Heard, Reply } from '../model/script-format'
 import { KIT_TOOL, type Rig, stampOf } from '../open-rig'
 import { type Check, until } from './check'
@@ -142,7 +142,9 @@ export const files: Check = {
   title: 'Writing a file is asked about, with its path',
   async run(rig) {
     const path = inFolder(rig, 'written')
-    const write = (heard: Heard): Reply['call'] => callOnFile(heard, 'write', path, { content: 'Wool.\n' })
+    const line = rig.manifest.check?.write
+    const write = (heard: Heard): Reply['call'] =>
+      line ? callShell(heard, line) : callWrite(heard, path, 'Wool.\n')
     const denied = await useOwn(rig, 'that writes a whole file', write, () => false)
     expectThat(!existsSync(path), 'The file was written although that was not allowed.')
     const isAbout = denied.asked.some(

@@ -3,7 +3,7 @@ import { labelSchema, nameSchema } from '@paddock/contracts/names'
 import { Prisma } from '@paddock/db/client'
 import { z } from 'zod'
 import { findAgent, refreshAgents } from '@/features/agents/server'
-import { findNodeToStop } from '@/features/nodes/server'
+import { callNode, findNodeToStop } from '@/features/nodes/server'
 import { type Halt, haltOf, lockTeam, requireNoAdminHalt } from '@/features/teams/server'
 import { endTurns } from '@/features/turns/server'
 import { announce } from '@/platform/announce'
@@ -65,7 +65,7 @@ export async function halt(
   scope: MemberScope,
   { target, reason }: z.infer<typeof haltSchema>,
 ): Promise<{ turns: number }> {
-  const agents = await scope.transact(async (tx) => {
+  const { agents } = await scope.transact(async (tx) => {
     const found = await findTarget(tx, target)
     const stop: Halt = {
       by: tx.actor.name,
@@ -78,13 +78,21 @@ export async function halt(
     if (stop.byAdmin || !found.halt?.byAdmin) await found.save({ halt: toJson(stop) })
     await audit(tx, `${target.kind}.halt`, found.name, { reason })
     announce(tx, 'teams', 'nodes')
-    return found.agents
+    return found
   })
   const ending = {
     status: 'stopped',
     reason: `${scope.actor.name} set an emergency stop${reason ? ` (${reason})` : ''}.`,
   } as const
-  return { turns: await scope.transact((tx) => endTurns(tx, { agent: agents }, ending)) }
+  const turns = await scope.transact((tx) => endTurns(tx, { agent: agents }, ending))
+  if (target.kind !== 'agent') await stopHarnessJobs(scope, target.kind === 'node' ? target.name : undefined)
+  return { turns }
+}
+
+/** Installs and checks that people started belong to no agent. A node that does not answer holds nothing up. */
+async function stopHarnessJobs(scope: MemberScope, name: string | undefined): Promise<void> {
+  for (const node of await scope.db.node.findMany({ where: { name, online: true } }))
+    void callNode(scope, node, (client) => client.harness.stopAll.mutate()).catch(() => {})
 }
 
 /** Agents go back to what was wanted of them before. No turn that was ended runs again. */

@@ -28,6 +28,7 @@ type Fetched = { signed: SignedManifest; manifest: OutsideManifest }
 /** The first key stays pinned, and versions only go up: an old signed manifest may be one with a known hole. */
 async function judgeOffer(
   { db, plugins }: MemberScope,
+  url: string,
   { signed, manifest }: Fetched,
 ): Promise<HarnessOffer> {
   const { name, version } = manifest
@@ -57,7 +58,7 @@ async function judgeOffer(
     if (fault) throw refuse(`Agent ${agent.name} could not run on ${name} ${version}. ${fault.message}`)
   }
   const archives = manifest.install.steps.flatMap(
-    (step) => (step.kind === 'archive' && URL.parse(step.url)?.host) || [],
+    (step) => (step.kind === 'archive' && URL.parse(step.url, url)?.host) || [],
   )
   const facts = factsOf(plugins, said)
   const installHosts = [...new Set([...facts.installHosts, ...archives])]
@@ -65,7 +66,7 @@ async function judgeOffer(
 }
 
 export async function previewHarness(scope: MemberScope, url: string): Promise<HarnessOffer> {
-  return judgeOffer(scope, await fetchManifest(url, fetchOutside))
+  return judgeOffer(scope, url, await fetchManifest(url, fetchOutside))
 }
 
 /** Adds a harness, or updates it. Its agents' nodes then install the new version. */
@@ -76,7 +77,7 @@ export async function addHarness(scope: MemberScope, url: string, signature: str
 
   return scope.transact(async (tx) => {
     await lockTeam(tx)
-    const offer = await judgeOffer(tx, fetched)
+    const offer = await judgeOffer(tx, url, fetched)
     const { name, key, version, needs, replaces } = offer
     const data = {
       url,

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { escapeGlob, matchesGlob } from './glob'
+import { escapeGlob, matchesGlob } from '@paddock/contracts/glob'
 import { judge } from './judge'
 import { splitCommand } from './split-command'
 import { suggestRules } from './suggest-rules'

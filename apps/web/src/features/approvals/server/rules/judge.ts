@@ -1,6 +1,6 @@
 import type { AgentSpec } from '@paddock/contracts/agent-spec'
 import { NETWORK_TOOL } from '@paddock/contracts/protocol/node-events'
-import { matchesGlob } from './glob'
+import { matchesGlob } from '@paddock/contracts/glob'
 import { possibleCommands, splitCommand } from './split-command'
 import { type Subject, type ToolUse, subjectsOf } from './subject'
 

@@ -1,5 +1,5 @@
 import { toolRuleSchema } from '@paddock/contracts/agent-spec'
-import { escapeGlob } from './glob'
+import { escapeGlob } from '@paddock/contracts/glob'
 import { splitCommand } from './split-command'
 import { type ToolUse, subjectsOf } from './subject'
 

@@ -1,0 +1,3 @@
+import { describeRealHarnesses } from '../support/real-harness'
+
+describeRealHarnesses('claude', 'codex', 'opencode', 'gemini')
