@@ -46,6 +46,7 @@ test('every signed-in screen is clean under axe in both themes, and fits 375 px'
     '/threads',
     '/approvals',
     '/agents',
+    '/harnesses',
     '/nodes',
     '/providers',
     '/secrets',
