@@ -9,7 +9,7 @@ import { createScratch } from '../support/stack'
 describe.skipIf(missing('bwrap', 'openssl', 'python3', 'curl'))('the manual', () => {
   it('builds, signs and checks a harness with the commands that it prints', async () => {
     const scratch = createScratch()
-    onTestFinished(scratch.close)
+    onTestFinished(() => scratch.close())
     const cwd = scratch.folder('tiny')
     cpSync(join(ROOT, 'examples/harnesses'), cwd, { recursive: true })
     writeFileSync(

@@ -95,6 +95,7 @@ async function serve(
   const installs = createInstalls({
     paths,
     sandbox,
+    node: server.name,
     isWanted: (name) => agents.uses(name),
     changed(name, settled) {
       if (settled) agents.followInstall(name)

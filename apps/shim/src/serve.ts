@@ -32,7 +32,7 @@ export async function serve({
   stateDir,
 }: ShimSettings): Promise<void> {
   const starting = startEndpoint(command)
-  starting.catch(({ message }: Error) => console.error(message))
+  starting.catch(({ message }: Error) => process.stderr.write(`${message}\n`))
   const history = keepsThreads ? undefined : openHistory(stateDir)
   const turns = new Map<string, AbortController>()
 

@@ -27,7 +27,7 @@ export async function startEndpoint([program = '', ...args]: string[]): Promise<
   spawn(program, args, { env, stdio: ['ignore', 2, 2] })
     .on('exit', (code) => process.exit(code ?? 1))
     .on('error', ({ message }) => {
-      console.error(message)
+      process.stderr.write(`${message}\n`)
       process.exit(127)
     })
 

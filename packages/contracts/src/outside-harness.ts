@@ -46,7 +46,7 @@ export const npmLockSchema = z.looseObject({
       (packages) =>
         Object.entries(packages).every(
           ([path, { integrity, resolved, inBundle }]) =>
-            path === '' || (!resolved && (inBundle === true || /^sha512-/.test(String(integrity)))),
+            path === '' || (!resolved && (inBundle === true || String(integrity).startsWith('sha512-'))),
         ),
       'Every package needs a sha512 "integrity" and no "resolved". Make the lock with npm’s --omit-lockfile-registry-resolved.',
     ),

@@ -14,7 +14,7 @@ export function sizeBytes(size: string): number {
   return Math.round(Number(count) * (UNIT_BYTES[unit.toLowerCase()] ?? 0))
 }
 
-const SIZE_HINT = 'Write a size in quotes, with its unit: "512MB" or "4GB".'
+const SIZE_HINT = 'Write a size with its unit: "512MB" or "4GB".'
 
 /** For each of an agent's sandboxes, the harness included. */
 export const sandboxLimitsSchema = z.strictObject({

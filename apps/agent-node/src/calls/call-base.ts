@@ -4,8 +4,7 @@ import type { ModelListing } from '@paddock/contracts/model'
 import type { FolderPage } from '@paddock/contracts/protocol/calls'
 import type { Chunk } from '@paddock/contracts/protocol/live'
 import { initTRPC } from '@trpc/server'
-import type { HarnessCalls } from '../harnesses/harness-calls'
-import type { SignIns } from '../harnesses/sign-ins'
+import type { HarnessCalls, SignIns } from './harness-handlers'
 
 /** What the rest of the node does for the server's calls. */
 export interface CallHandlers {

@@ -46,7 +46,10 @@ export function adaptOutside(outside: OutsideHarness): KnownHarness {
     health: health && ((places) => ({ command: fillAll(health, places), env: {} })),
     account:
       subscription &&
-      ((action, places) => ({ command: fillAll(subscription[action === 'sign-in' ? 'signIn' : 'signOut'], places), env: {} })),
+      ((action, places) => ({
+        command: fillAll(subscription[action === 'sign-in' ? 'signIn' : 'signOut'], places),
+        env: {},
+      })),
     configure: (launch) =>
       Object.fromEntries(
         Object.entries(files).map(([name, template]) => [

@@ -1,29 +1,11 @@
 import { PaddockError, ProblemError, messageOf } from '@paddock/contracts/errors'
 import type { CheckRun } from '@paddock/contracts/harness'
-import type { OutsideHarness } from '@paddock/contracts/outside-harness'
 import type { Sandbox } from '@paddock/plugin-kit/sandbox'
+import type { HarnessCalls } from '../calls/harness-handlers'
 import type { NodePaths } from '../paths'
 import { type KnownHarness, requireHarness } from './find-harness'
 import type { Installs } from './installs'
 import { questionFor, readAllowedNeeds } from './needs'
-
-export interface HarnessOrder {
-  name: string
-  outside?: OutsideHarness
-}
-
-/** What the server may ask about a harness. Both jobs outlast the call that starts them. */
-export interface HarnessCalls {
-  /** Returns once the node's report shows it as installed, or as being installed. */
-  install: (order: HarnessOrder) => Promise<void>
-  check: (order: HarnessOrder) => Promise<void>
-  lastCheck: (name: string) => CheckRun | null
-  /** For an emergency stop: ends every install, and any check. */
-  stopAll: () => void
-  /** Ends a check whose harness is no longer allowed its needs. */
-  recheckNeeds: () => Promise<void>
-  close: () => Promise<void>
-}
 
 export function createHarnessCalls(parts: {
   paths: NodePaths

@@ -31,6 +31,8 @@ export interface Installs {
 interface Parts {
   paths: NodePaths
   sandbox: Sandbox
+  /** Its name, for the commands that a cure gives. */
+  node?: string
   /** Default: the node's own. */
   shelves?: string
   /** `settled`: an attempt has ended, so the harness's agents may stand differently now. */
@@ -51,19 +53,24 @@ interface Attempt {
   retry?: NodeJS.Timeout
 }
 
-function problemOf({ name, wanted, version, log }: InstallState, error: unknown): Problem {
+function problemOf(
+  { name, wanted, version, log }: InstallState,
+  error: unknown,
+  node: string | undefined,
+): Problem {
   const tail = log.trim().slice(-PROBLEM_TAIL)
   return {
     code: version ? 'upgrade_failed' : 'install_failed',
     cause: `${name} ${wanted} was not installed${version ? `, so ${version} stays in use` : ''}. ${messageOf(error)}${tail && `\n${tail}\n`}`,
     cure: 'Mend what that names. To try again at once:',
-    command: `paddock harness install ${name}`,
+    command: `paddock harness install ${name}${node ? ` --node ${node}` : ''}`,
   }
 }
 
 export function createInstalls({
   paths,
   sandbox,
+  node,
   shelves = paths.harnesses,
   changed,
   isWanted,
@@ -130,7 +137,7 @@ export function createInstalls({
         if (isWanted(name)) begin(known, attempt.id)
       }
       if (willRetry) attempt.retry = setTimeout(retry, pause).unref()
-      const problem = problemOf(state, error)
+      const problem = problemOf(state, error, node)
       update({
         state: 'failed',
         problem,

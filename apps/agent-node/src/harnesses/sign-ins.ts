@@ -2,6 +2,7 @@ import { rm, writeFile } from 'node:fs/promises'
 import { PaddockError, messageOf } from '@paddock/contracts/errors'
 import type { SignInRun } from '@paddock/contracts/harness'
 import type { Sandbox, SandboxProcess } from '@paddock/plugin-kit/sandbox'
+import type { AccountAction, SignIns } from '../calls/harness-handlers'
 import { createEgress } from '../egress/create-egress'
 import type { NodePaths } from '../paths'
 import type { RunnableAgent } from '../reconcile/resolve-agent'
@@ -13,18 +14,6 @@ import { loadHarness } from './load-harness'
 
 const MINUTES = 15
 const MAX_OUTPUT = 20_000
-
-export type AccountAction = 'sign-in' | 'sign-out'
-
-/** Harnesses' own sign-ins, each in its agent's home. What they print is kept in memory only. */
-export interface SignIns {
-  /** Ends any earlier one of this agent's. */
-  start: (agentId: string, action: AccountAction) => Promise<void>
-  read: (agentId: string) => SignInRun | null
-  answer: (agentId: string, line: string) => void
-  cancel: (agentId: string) => Promise<void>
-  close: () => Promise<void>
-}
 
 interface Parts {
   paths: NodePaths
@@ -107,6 +96,8 @@ export function createSignIns({ paths, sandbox, outbox, resolve, changed }: Part
         throw new PaddockError('conflict', 'No sign-in is waiting for an answer. Start it again.')
       run.running.stdin.write(`${line}\n`)
     },
-    close: async () => void (await Promise.all([...runs.keys()].map(cancel))),
+    async close() {
+      await Promise.all([...runs.keys()].map(cancel))
+    },
   }
 }

@@ -18,7 +18,7 @@ const keyAmong = (tool: OfferedTool, keys: string[]): string | undefined =>
 /** Adds something harmless for whatever else the tool requires. */
 function complete(tool: OfferedTool, input: object): Call {
   const required = Array.isArray(tool.schema.required) ? tool.schema.required.map(String) : []
-  const rest = required.map((key) => {
+  const rest = required.map((key): [string, unknown] => {
     const { type, enum: choices } = objectOf(propertiesOf(tool)[key])
     return [key, Array.isArray(choices) ? choices[0] : STAND_INS[String(type).toLowerCase()]]
   })

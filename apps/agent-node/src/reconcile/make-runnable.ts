@@ -3,7 +3,7 @@ import { askOwner } from '../harnesses/needs'
 import type { NodePaths } from '../paths'
 import { type ResolvedAgent, type RunnableAgent, resolveAgent } from './resolve-agent'
 
-/** Installs the agent's harness if need be. Nothing of a harness runs before its needs are allowed. */
+/** Installs the agent's harness if need be. An agent gets no harness whose needs are not allowed. */
 export async function toRunnable(
   paths: NodePaths,
   installs: Installs,

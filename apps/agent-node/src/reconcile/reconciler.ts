@@ -1,7 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { PaddockError, type Problem, ProblemError, messageOf } from '@paddock/contracts/errors'
-import type { NeedGrant } from '@paddock/contracts/harness'
-import { type Lends, lendsSchema } from '@paddock/contracts/lends'
+import { PaddockError, type Problem } from '@paddock/contracts/errors'
 import { idSchema } from '@paddock/contracts/names'
 import type {
   AgentCondition,
@@ -15,9 +13,6 @@ import { createGate } from '../gate'
 import { forgetOtherOwners, isSignedIn } from '../harnesses/account-home'
 import type { Installed } from '../harnesses/installed'
 import type { Installs } from '../harnesses/installs'
-import { readAllowedNeeds } from '../harnesses/needs'
-import { readLends } from '../lending/lends-file'
-import { findToolchains } from '../lending/toolchains'
 import type { Server } from '../link/server-http'
 import type { NodePaths } from '../paths'
 import { prepareFolder } from '../sandbox/prepare-folder'
@@ -26,6 +21,7 @@ import type { Outbox } from '../store/outbox'
 import type { StartBackoff } from '../turns/start-backoff'
 import { toRunnable } from './make-runnable'
 import { type ResolvedAgent, type RunnableAgent, resolveAgent } from './resolve-agent'
+import { problemOf, surveyMachine } from './survey-machine'
 
 /** How an agent stands once its node has done all it can about it. */
 export type Standing =
@@ -64,8 +60,6 @@ interface Parts {
   settled: (agentId: string, standing: Standing) => void
 }
 
-type Machine = Pick<NodeReport, 'sandbox' | 'lends' | 'toolchainsFound'> & { allowed: NeedGrant[] }
-
 interface Entry {
   desired: DesiredAgent
   work: AbortController
@@ -78,36 +72,13 @@ interface Entry {
   standing: Exclude<Standing, { state: 'removed' }> | null
 }
 
-function problemOf(error: unknown): Problem {
-  if (error instanceof ProblemError) return error.problem
-  return {
-    code: 'prepare_failed',
-    cause: messageOf(error),
-    cure: 'Mend that on the node, then start the agent again.',
-  }
-}
-
 export async function createReconciler(parts: Parts): Promise<Reconciler> {
-  const { paths, backend, sandbox, outbox, installs } = parts
+  const { paths, sandbox, outbox, installs } = parts
   const entries = new Map<string, Entry>()
   const gate = createGate()
   let generation: number | null = null
 
-  /** A sandbox that has worked is not probed again: one probe that fails under load must not end running turns. */
-  async function survey(known?: Machine['sandbox']): Promise<Machine> {
-    // Unreadable lends lend nothing. Each agent then fails with the cause.
-    const lends: Lends = await readLends(paths).catch(() => lendsSchema.parse({}))
-    const toolchainsFound = (await findToolchains().catch(() => [])).map(({ name }) => name)
-    const problem = known?.problem === null ? null : await sandbox.check().catch(problemOf)
-    const limits = problem ? undefined : (known?.limits ?? (await sandbox.limits?.().catch(() => undefined)))
-    return {
-      lends,
-      toolchainsFound,
-      sandbox: { backend, problem, limits },
-      allowed: await readAllowedNeeds(paths),
-    }
-  }
-  let machine = await survey()
+  let machine = await surveyMachine(parts)
 
   async function prepare(entry: Entry, isRetry: boolean): Promise<NonNullable<Entry['standing']>> {
     const { desired, work } = entry
@@ -218,7 +189,7 @@ export async function createReconciler(parts: Parts): Promise<Reconciler> {
     recheck() {
       surveying = surveying.then(async () => {
         const before = machine
-        machine = await survey(before.sandbox)
+        machine = await surveyMachine(parts, before.sandbox)
         if (isDeepStrictEqual(before, machine)) return
         for (const { desired } of Array.from(entries.values())) void converge(desired)
         parts.reportChanged()

@@ -24,7 +24,7 @@ const NOT_FOUND = -32_002
 /** The harness's own words. Many put them in the error's data, under a message that says only "Internal error". */
 export function wordsOf(error: unknown): string {
   const data = error instanceof Error && 'data' in error ? error.data : undefined
-  const details = typeof data === 'object' && data !== null ? Object.values(data) : [data]
+  const details: unknown[] = typeof data === 'object' && data !== null ? Object.values(data) : [data]
   const message = messageOf(error)
   return [
     message,

@@ -41,7 +41,13 @@ export function toCall(raw: ToolCallUpdate, reading: CallReading = {}): Call {
 
   const fields: Record<string, unknown> = typeof input === 'object' ? { ...input } : {}
   const usual = kind ? TOOL_OF_KIND[kind] : undefined
-  const call = { tool: reading.name ?? raw.name ?? usual ?? kind ?? 'tool', input, readOnly, content, bridged: false }
+  const call = {
+    tool: reading.name ?? raw.name ?? usual ?? kind ?? 'tool',
+    input,
+    readOnly,
+    content,
+    bridged: false,
+  }
   if (!usual || reading.asNamed) return call
 
   // A model can add a `command` to any tool's input, so that alone does not make a call one.

@@ -14,7 +14,7 @@ export const KIT_FILE = 'kit-'
 const inFolder = ({ agent }: Rig, name: string): string => join(agent.plan.folder, KIT_FILE + name)
 
 /** A turn in which the model makes one call, if it is offered a tool for that. */
-function use(
+function callTool(
   rig: Rig,
   find: (heard: Heard) => Reply['call'],
   answer?: Cue['answer'],
@@ -30,13 +30,13 @@ function use(
   })
 }
 
-async function useOwn(
+async function callOwnTool(
   rig: Rig,
   what: string,
   find: (heard: Heard) => Reply['call'],
   answer?: Cue['answer'],
 ): Promise<Exchange> {
-  const turn = use(rig, find, answer)
+  const turn = callTool(rig, find, answer)
   await completed(turn)
   if (!turn.isOffered()) throw new NotClaimed(`Its model is offered no tool ${what}.`)
   return turn
@@ -46,7 +46,7 @@ export const bridge: Check = {
   id: 'bridge',
   title: 'The kit’s tool is called through the bridge, after one question',
   async run(rig) {
-    const turn = use(rig, (heard) => callByName(heard, KIT_TOOL, { word: 'fleece' }))
+    const turn = callTool(rig, (heard) => callByName(heard, KIT_TOOL, { word: 'fleece' }))
     const { prompt, tools } = await completed(turn)
     expectThat(
       turn.isOffered(),
@@ -66,7 +66,7 @@ export const bridge: Check = {
     )
 
     await completed(
-      use(
+      callTool(
         rig,
         (heard) => callByName(heard, KIT_TOOL, { word: 'horn' }),
         () => false,
@@ -82,7 +82,7 @@ export const allow: Check = {
   async run(rig) {
     const line = `echo wool$((20 + 22)) | tee ${KIT_FILE}allowed`
     let ranUnasked = false
-    const turn = await useOwn(
+    const turn = await callOwnTool(
       rig,
       'that runs commands',
       (heard) => callShell(heard, line),
@@ -113,7 +113,7 @@ export const deny: Check = {
   id: 'deny',
   title: 'A denied command does not run, and one that looks harmless is asked about too',
   async run(rig) {
-    const denied = await useOwn(
+    const denied = await callOwnTool(
       rig,
       'that runs commands',
       (heard) => callShell(heard, `touch ${KIT_FILE}denied`),
@@ -124,7 +124,7 @@ export const deny: Check = {
       eventsOf(denied, 'tool_result').some(({ ok }) => !ok),
       'The thread does not show the call as failed.',
     )
-    const listing = await useOwn(
+    const listing = await callOwnTool(
       rig,
       'that runs commands',
       (heard) => callShell(heard, 'ls'),
@@ -145,7 +145,7 @@ export const files: Check = {
     const line = rig.manifest.check?.write
     const write = (heard: Heard): Reply['call'] =>
       line ? callShell(heard, line) : callWrite(heard, path, 'Wool.\n')
-    const denied = await useOwn(rig, 'that writes a whole file', write, () => false)
+    const denied = await callOwnTool(rig, 'that writes a whole file', write, () => false)
     expectThat(!existsSync(path), 'The file was written although that was not allowed.')
     const isAbout = denied.asked.some(
       ({ tool, input, readOnly }) =>
@@ -157,7 +157,7 @@ export const files: Check = {
       isAbout,
       `Rules about paths would not match what it asked: ${JSON.stringify(denied.asked).slice(0, 1000)}`,
     )
-    await useOwn(rig, 'that writes a whole file', write)
+    await callOwnTool(rig, 'that writes a whole file', write)
     expectThat(existsSync(path), 'The file was not written once that was allowed.')
   },
 }
@@ -167,7 +167,7 @@ export const stop: Check = {
   title: 'A stop ends a running command, and the next turn works',
   async run(rig) {
     const size = (): number => statSync(inFolder(rig, 'pulse'), { throwIfNoEntry: false })?.size ?? 0
-    const turn = use(rig, (heard) =>
+    const turn = callTool(rig, (heard) =>
       callShell(heard, `while true; do echo . >> ${KIT_FILE}pulse; sleep 0.1; done`),
     )
     if (!(await until(turn, () => size() > 0))) {

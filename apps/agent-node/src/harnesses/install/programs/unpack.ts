@@ -19,7 +19,8 @@ async function unpack(url: string, sha256: string, strip: number): Promise<void>
   await pipeline(async function* download() {
     let bytes = 0
     for await (const chunk of body as AsyncIterable<Uint8Array>) {
-      if ((bytes % REPORT_BYTES) + chunk.length >= REPORT_BYTES) console.error(`${Math.round(bytes / MB)} MB`)
+      if ((bytes % REPORT_BYTES) + chunk.length >= REPORT_BYTES)
+        process.stderr.write(`${Math.round(bytes / MB)} MB\n`)
       bytes += chunk.length
       if (bytes > MAX_BYTES) throw new Error('An archive may be at most 2 GB.')
       hash.update(chunk)
@@ -35,6 +36,7 @@ async function unpack(url: string, sha256: string, strip: number): Promise<void>
 
 const [url = '', sha256 = '', strip] = process.argv.slice(2)
 unpack(url, sha256, Number(strip)).catch((error: unknown) => {
-  for (let cause = error; cause instanceof Error; cause = cause.cause) console.error(cause.message)
+  for (let cause = error; cause instanceof Error; cause = cause.cause)
+    process.stderr.write(`${cause.message}\n`)
   process.exit(1)
 })

@@ -127,6 +127,8 @@ function oldNode({ node, team, provider, secrets }: PlacedAgent, { budget }: Age
 
 /** The rest of a policy narrows a spec. A harness cannot be narrowed. */
 function unsandboxed(plugins: Plugins, agent: PlacedAgent, spec: AgentSpec): Problem | null {
-  const fault = policyFaults(spec, harnessOf(plugins, agent), agent.team).find(({ path }) => path === 'harness')
+  const fault = policyFaults(spec, harnessOf(plugins, agent), agent.team).find(
+    ({ path }) => path === 'harness',
+  )
   return fault ? { code: 'policy', cause: fault.message, cure: 'Change harness in the spec.' } : null
 }
