@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
 import type { JsonObject } from '@paddock/plugin-kit/wire/json'
 import { readSmallFile } from './read-small-file'
 import type { Origin, Report, Verdict } from './messages'
@@ -18,14 +20,17 @@ interface AgentEvent extends Origin {
 
 interface Hooks {
   before_prompt_build: () => { appendSystemContext: string }
-  before_tool_call: (call: ToolCall, origin: Origin) => Promise<{ block?: true; blockReason?: string }>
+  before_tool_call: (
+    call: ToolCall,
+    origin: Origin,
+  ) => Promise<{ params: JsonObject } | { block: true; blockReason: string }>
   before_message_write: (event: { message: JsonObject }, origin: Origin) => void
   resolve_exec_env: () => Record<string, string>
 }
 
 /** As much of OpenClaw's plugin API as is used here. */
 interface PluginApi {
-  pluginConfig: { instructionsFile: string; projectFile: string; patienceMs: number }
+  pluginConfig: { instructionsFile: string; folder: string; patienceMs: number }
   on: <Name extends keyof Hooks>(name: Name, hook: Hooks[Name], options?: { timeoutMs: number }) => void
   registerService: (service: { id: string; start: () => Promise<void> }) => void
   runtime: {
@@ -43,15 +48,23 @@ interface PluginApi {
   }
 }
 
+const FILE_TOOLS = new Set(['read', 'ls', 'write', 'edit'])
+
 const tell = (report: Report): void => void process.send?.(report)
+
+/** OpenClaw takes `@/a` and `file:///a` to mean `/a`. What it acts on has to be what was asked about. */
+function withFullPath({ toolName, params }: ToolCall, folder: string): JsonObject {
+  if (!FILE_TOOLS.has(toolName) || typeof params.path !== 'string') return params
+  return { ...params, path: resolve(folder, params.path.replace(/^~(?=\/|$)/, homedir())) }
+}
 
 function ask({ toolName, toolCallId, params }: ToolCall, { sessionKey, runId }: Origin): Promise<Verdict> {
   const id = randomUUID()
-  return new Promise((resolve) => {
+  return new Promise((settle) => {
     process.on('message', function hear(verdict: Verdict) {
       if (verdict.id !== id) return
       process.off('message', hear)
-      resolve(verdict)
+      settle(verdict)
     })
     tell({ type: 'ask', id, sessionKey, runId, callId: toolCallId ?? id, tool: toolName, input: params })
   })
@@ -78,8 +91,9 @@ async function closeCutTurns({ runtime }: PluginApi): Promise<void> {
 
 /** OpenClaw may call this more than once in a process, so nothing here keeps state. It starts a service once. */
 export function registerPlugin(api: PluginApi): void {
-  const { instructionsFile, projectFile, patienceMs } = api.pluginConfig
+  const { instructionsFile, folder, patienceMs } = api.pluginConfig
   const instructions = readFileSync(instructionsFile, 'utf8')
+  const projectFile = join(folder, 'AGENTS.md')
   api.on('before_prompt_build', () => {
     const project = readSmallFile(projectFile)
     return {
@@ -90,8 +104,9 @@ export function registerPlugin(api: PluginApi): void {
   api.on(
     'before_tool_call',
     async (call, origin) => {
-      const { refusal } = await ask(call, origin)
-      return refusal === undefined ? {} : { block: true, blockReason: refusal }
+      const params = withFullPath(call, folder)
+      const { refusal } = await ask({ ...call, params }, origin)
+      return refusal === undefined ? { params } : { block: true, blockReason: refusal }
     },
     { timeoutMs: patienceMs },
   )

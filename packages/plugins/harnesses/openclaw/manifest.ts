@@ -9,7 +9,8 @@ export const manifest: HarnessManifest = {
   apis: ['openai-chat', 'anthropic-messages', 'openai-responses', 'google-generate'],
   capabilities: { thinking: true, plans: true, images: true, oneSandbox: true },
   install: { node: '>=24.16.0 <25 || >=26.1.0' },
-  traces: ['/tmp/openclaw*', '/tmp/node-compile-cache'],
+  // At each start it runs `npm root -g`, which leaves a log.
+  traces: ['/tmp/openclaw*', '/tmp/node-compile-cache', 'cache/npm/_logs'],
   state: ['.local/state/openclaw'],
   channels: [
     'telegram',

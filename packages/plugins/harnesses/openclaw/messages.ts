@@ -8,7 +8,7 @@ export type RunEvent =
   /** The text of the reply under way, from its start. */
   | { type: 'rewritten'; text: string }
   /** One reply of the model's, whole. */
-  | { type: 'replied'; text: string; stopReason: string; error?: string }
+  | { type: 'replied'; text: string; thinking: string; stopReason: string; error?: string }
   | { type: 'called'; callId: string; tool: string; input: JsonObject }
   | { type: 'returned'; callId: string; ok: boolean; output: string }
 

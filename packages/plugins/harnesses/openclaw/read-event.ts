@@ -1,9 +1,9 @@
 import { type JsonObject, objectOf, objectsOf, textOf } from '@paddock/plugin-kit/wire/json'
 import type { RunEvent } from './messages'
 
-function textIn({ content }: JsonObject): string {
+function textIn({ content }: JsonObject, kind: 'text' | 'thinking' = 'text'): string {
   return objectsOf(content)
-    .flatMap((block) => (block.type === 'text' ? (textOf(block.text) ?? []) : []))
+    .flatMap((block) => (block.type === kind ? (textOf(block[kind]) ?? []) : []))
     .join('\n')
 }
 
@@ -39,6 +39,7 @@ export function readStored(message: JsonObject): RunEvent | undefined {
   return {
     type: 'replied',
     text: textIn(message),
+    thinking: textIn(message, 'thinking'),
     stopReason: String(message.stopReason),
     error: textOf(message.errorMessage),
   }

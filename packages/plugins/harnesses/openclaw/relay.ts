@@ -17,14 +17,16 @@ export interface Relay {
 
 /** An agent's threads take turns, so there is at most one. */
 interface Prompt {
-  id: unknown
+  request: JsonObject
   sessionId: string
   turn: ShownTurn
   runId?: string
   hasAnswer: boolean
+  wasRetried: boolean
 }
 
 const INTERNAL_ERROR = -32_603
+const RESUME_ID = 'relay-resume'
 const OPTIONS = [
   { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
   { optionId: 'deny', name: 'Deny', kind: 'reject_once' },
@@ -45,17 +47,22 @@ function outcomeOf({ turn, hasAnswer }: Prompt, result: JsonObject): JsonObject 
   return message === undefined ? { result } : { error: { code: INTERNAL_ERROR, message } }
 }
 
-export function createRelay(to: Peers, folder: string): Relay {
+export function createRelay(folder: string, to: Peers): Relay {
   const asked = new Set<string>()
   let prompt: Prompt | undefined
   /** A run that was cancelled goes on reporting for a moment. */
   let pastRunId: string | undefined
 
-  function beginPrompt(id: unknown, sessionId: string): void {
-    const turn = showTurn(folder, (update) =>
+  function beginPrompt(request: JsonObject, sessionId: string): void {
+    const turn = showTurn((update) =>
       to.client({ jsonrpc: '2.0', method: 'session/update', params: { sessionId, update } }),
     )
-    prompt = { id, sessionId, turn, hasAnswer: false }
+    prompt = { request, sessionId, turn, hasAnswer: false, wasRetried: false }
+  }
+
+  function resume(id: unknown, sessionId: string): void {
+    const params = { sessionId, cwd: folder, _meta: { sessionKey: keyOf(sessionId) } }
+    to.bridge({ jsonrpc: '2.0', id, method: 'session/resume', params })
   }
 
   function ask({ sessionId, turn }: Prompt, question: Question): void {
@@ -73,11 +80,10 @@ export function createRelay(to: Peers, folder: string): Relay {
     fromClient(message) {
       const { id, method } = message
       if (typeof id === 'string' && asked.delete(id)) return answer(id, objectOf(message.result))
-      const params = objectOf(message.params)
-      const sessionId = String(params.sessionId)
-      if (method === 'session/prompt') beginPrompt(id, sessionId)
+      const sessionId = String(objectOf(message.params).sessionId)
+      if (method === 'session/prompt') beginPrompt(message, sessionId)
       if (method !== 'session/resume') return to.bridge(message)
-      to.bridge({ ...message, params: { ...params, _meta: { sessionKey: keyOf(sessionId) } } })
+      resume(id, sessionId)
     },
     fromBridge(message) {
       if (!prompt) return to.client(message)
@@ -86,12 +92,21 @@ export function createRelay(to: Peers, folder: string): Relay {
         if (sessionUpdate !== 'agent_message_chunk' || prompt.turn.hasRun()) return
         prompt.hasAnswer = true
       }
-      if ('method' in message || message.id !== prompt.id) return to.client(message)
+      if (message.id === RESUME_ID) return to.bridge(prompt.request)
+      if ('method' in message || message.id !== prompt.request.id) return to.client(message)
+      // The bridge forgets a session after a day without use, though the gateway still has it.
+      if (
+        !prompt.wasRetried &&
+        JSON.stringify(message.error ?? '').includes(`${prompt.sessionId} not found`)
+      ) {
+        prompt.wasRetried = true
+        return resume(RESUME_ID, prompt.sessionId)
+      }
       const ended = prompt
       prompt = undefined
       pastRunId = ended.runId ?? pastRunId
       if ('error' in message) return to.client(message)
-      to.client({ jsonrpc: '2.0', id: ended.id, ...outcomeOf(ended, objectOf(message.result)) })
+      to.client({ jsonrpc: '2.0', id: message.id, ...outcomeOf(ended, objectOf(message.result)) })
     },
     fromPlugin(report) {
       if (report.type === 'ready') return

@@ -1,24 +1,28 @@
+import { PaddockError } from '@paddock/contracts/errors'
 import type { ModelApi } from '@paddock/contracts/model'
 import type { HarnessLaunch } from '@paddock/plugin-kit/harness'
 
 /** What Paddock's provider and its plugin are called inside OpenClaw. */
 export const OWN_NAME = 'paddock'
 
-const APIS: Record<ModelApi, { api: string; path: string }> = {
-  'openai-chat': { api: 'openai-completions', path: '/v1' },
+const APIS: Record<ModelApi, { api: string; path: string; traits?: object }> = {
+  // Without `reasoning` it drops the model's thinking. The effort is the model route's to set.
+  'openai-chat': {
+    api: 'openai-completions',
+    path: '/v1',
+    traits: { reasoning: true, compat: { supportsReasoningEffort: false, supportsDeveloperRole: false } },
+  },
+  // Without `reasoning` it tells the model not to think.
+  'anthropic-messages': { api: 'anthropic-messages', path: '', traits: { reasoning: true } },
   'openai-responses': { api: 'openai-responses', path: '/v1' },
-  'anthropic-messages': { api: 'anthropic-messages', path: '' },
   'google-generate': { api: 'google-generative-ai', path: '/v1beta' },
 }
 
 /** The rest reach into other sessions, work after the turn has ended, or need a service that is not here. */
 const TOOLS = ['read', 'ls', 'write', 'edit', 'exec', 'web_fetch', 'progress_card', 'bundle-mcp']
 
-/** In this API it drops the thinking of a model that it has not been told thinks. The effort is the model route's to set. */
-const THINKS_IN_CHAT = {
-  reasoning: true,
-  compat: { supportsReasoningEffort: false, supportsDeveloperRole: false },
-}
+/** OpenClaw takes what follows an `@` for an account's name, unless it is a date or a quantization. */
+const NAMES_AN_ACCOUNT = /@(?!(?:\d{8}|i?q\d+(?:_[a-z\d]+)*|\d+bit)(?:@|$))[^/]+$/i
 
 /** OpenClaw reads `${NAME}` in any string of its settings as a variable. */
 function keepLiteral(_key: string, value: unknown): unknown {
@@ -28,8 +32,12 @@ function keepLiteral(_key: string, value: unknown): unknown {
 /** The text of openclaw.json. */
 export function writeSettings(launch: HarnessLaunch): string {
   const { model, bridge, folder, stateDir, configDir, toolTimeoutMs } = launch
-  const { api, path } = APIS[model.api]
-  const isChat = model.api === 'openai-chat'
+  if (NAMES_AN_ACCOUNT.test(model.name))
+    throw new PaddockError(
+      'invalid',
+      `OpenClaw cannot use the model ${model.name}, because of its "@". Use another name or another harness.`,
+    )
+  const { api, path, traits } = APIS[model.api]
   const settings = {
     gateway: {
       mode: 'local',
@@ -54,7 +62,7 @@ export function writeSettings(launch: HarnessLaunch): string {
               name: model.name,
               input: ['text', 'image'],
               maxTokens: model.maxOutputTokens,
-              ...(isChat && THINKS_IN_CHAT),
+              ...traits,
             },
           ],
         },
@@ -64,7 +72,7 @@ export function writeSettings(launch: HarnessLaunch): string {
       defaults: {
         model: { primary: `${OWN_NAME}/${model.name}` },
         utilityModel: '',
-        thinkingDefault: isChat ? 'medium' : 'off',
+        thinkingDefault: traits ? 'medium' : 'off',
         // It writes its own files in its workspace, and loads plugins and settings from there.
         workspace: `${stateDir}/workspace`,
         cwd: folder,
@@ -112,7 +120,7 @@ export function writeSettings(launch: HarnessLaunch): string {
           hooks: { allowConversationAccess: true },
           config: {
             instructionsFile: `${configDir}/instructions.md`,
-            projectFile: `${folder}/AGENTS.md`,
+            folder,
             patienceMs: bridge.timeoutMs,
           },
         },

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path'
 import type { SessionUpdate, ToolCallContent, ToolCallUpdate } from '@agentclientprotocol/sdk'
 import { type JsonObject, objectsOf, textOf } from '@paddock/plugin-kit/wire/json'
 import type { Question, RunEvent } from './messages'
@@ -15,7 +14,7 @@ export interface ShownTurn {
   wasCutOff: () => boolean
 }
 
-function diffsOf(tool: string, input: JsonObject, folder: string): ToolCallContent[] {
+function diffsOf(tool: string, input: JsonObject): ToolCallContent[] {
   const path = textOf(input.path)
   if (!path) return []
   if (tool === 'write')
@@ -23,7 +22,7 @@ function diffsOf(tool: string, input: JsonObject, folder: string): ToolCallConte
       {
         type: 'diff',
         path,
-        oldText: readSmallFile(resolve(folder, path)),
+        oldText: readSmallFile(path),
         newText: textOf(input.content) ?? '',
       },
     ]
@@ -39,11 +38,12 @@ function titleOf(tool: string, { command, path, url }: JsonObject): string {
   return textOf(command) ?? [tool, textOf(path) ?? textOf(url) ?? []].flat().join(' ')
 }
 
-export function showTurn(folder: string, send: (update: SessionUpdate) => void): ShownTurn {
+export function showTurn(send: (update: SessionUpdate) => void): ShownTurn {
   const diffs = new Map<string, ToolCallContent[]>()
   /** What has been shown of the model's reply, and whether that is all of it. */
   let shown = ''
   let isWhole = false
+  let hasThought = false
   let hasRun = false
   let failure: string | undefined
   let lastReply: Extract<RunEvent, { type: 'replied' }> | undefined
@@ -54,6 +54,12 @@ export function showTurn(folder: string, send: (update: SessionUpdate) => void):
     send({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } })
   }
 
+  function think(text: string): void {
+    if (isWhole || !text) return
+    hasThought = true
+    send({ sessionUpdate: 'agent_thought_chunk', content: { type: 'text', text } })
+  }
+
   /** What has been shown cannot be taken back. */
   function catchUp(text: string): void {
     if (text.startsWith(shown)) say(text.slice(shown.length))
@@ -62,6 +68,7 @@ export function showTurn(folder: string, send: (update: SessionUpdate) => void):
   function awaitReply(): void {
     shown = ''
     isWhole = false
+    hasThought = false
   }
 
   function take(event: RunEvent): void {
@@ -75,7 +82,7 @@ export function showTurn(folder: string, send: (update: SessionUpdate) => void):
         failure = lastReply?.error ?? event.reason
         return
       case 'thought':
-        return send({ sessionUpdate: 'agent_thought_chunk', content: { type: 'text', text: event.delta } })
+        return think(event.delta)
       case 'text':
         return say(event.delta)
       case 'rewritten':
@@ -83,6 +90,7 @@ export function showTurn(folder: string, send: (update: SessionUpdate) => void):
       case 'replied':
         lastReply = event
         if (event.stopReason !== 'toolUse') return
+        if (!hasThought) think(event.thinking)
         catchUp(event.text)
         isWhole = true
         return
@@ -119,7 +127,7 @@ export function showTurn(folder: string, send: (update: SessionUpdate) => void):
   return {
     take,
     describe({ callId, tool, input }) {
-      const content = diffsOf(tool, input, folder)
+      const content = diffsOf(tool, input)
       diffs.set(callId, content)
       return { toolCallId: callId, name: tool, title: titleOf(tool, input), rawInput: input, content }
     },

@@ -18,7 +18,7 @@ const PLUGIN_PATIENCE_MS = 30_000
 const MAX_MESSAGE_BYTES = 384 * 1024 * 1024
 
 function fail(error: unknown): never {
-  console.error(error instanceof Error ? error.message : error)
+  process.stderr.write(`${error instanceof Error ? error.message : String(error)}\n`)
   process.exit(1)
 }
 
@@ -77,14 +77,11 @@ async function start([entry = '', stateDir = '']: string[]): Promise<void> {
     stdio: ['pipe', 'pipe', 'inherit'],
   })
   endTogether(bridge)
-  const relay = createRelay(
-    {
-      client: (message) => void process.stdout.write(`${JSON.stringify(message)}\n`),
-      bridge: (message) => void bridge.stdin.write(`${JSON.stringify(message)}\n`),
-      plugin: (verdict) => void gateway.send(verdict),
-    },
-    process.cwd(),
-  )
+  const relay = createRelay(process.cwd(), {
+    client: (message) => void process.stdout.write(`${JSON.stringify(message)}\n`),
+    bridge: (message) => void bridge.stdin.write(`${JSON.stringify(message)}\n`),
+    plugin: (verdict) => void gateway.send(verdict),
+  })
   gateway.on('message', (report: Report) => relay.fromPlugin(report))
   carry(bridge.stdout, bridge.stdin, relay.fromBridge).catch(fail)
   await carry(process.stdin, process.stdout, relay.fromClient)
