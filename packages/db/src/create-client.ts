@@ -1,7 +1,13 @@
 import { PrismaPg } from '@prisma/adapter-pg'
+import { createStatementNamer } from './embedded/shared-statements'
 import { PrismaClient } from './generated/client'
 
-export function createClient(url: string, onError: (error: Error) => void): PrismaClient {
+/** `prepare` is for the embedded database alone: a pooler in front of PostgreSQL may not keep prepared statements. */
+export function createClient(
+  url: string,
+  onError: (error: Error) => void,
+  { prepare = false } = {},
+): PrismaClient {
   // Prisma sends times without an offset, and Postgres reads those in the session's zone.
   const pool = {
     connectionString: url,
@@ -11,7 +17,11 @@ export function createClient(url: string, onError: (error: Error) => void): Pris
     application_name: 'paddock',
   }
   return new PrismaClient({
-    adapter: new PrismaPg(pool, { onPoolError: onError, onConnectionError: onError }),
+    adapter: new PrismaPg(pool, {
+      onPoolError: onError,
+      onConnectionError: onError,
+      statementNameGenerator: prepare ? createStatementNamer() : undefined,
+    }),
     transactionOptions: { maxWait: 30_000, timeout: 30_000 },
   })
 }

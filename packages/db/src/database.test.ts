@@ -45,6 +45,15 @@ describe('the embedded database under many clients', () => {
     expect((await clients[0]!.query('SELECT n FROM counter')).rows).toEqual([{ n: 80 }])
   })
 
+  it('lets each of them prepare the same statement, also after that has failed once', async () => {
+    const [first, second] = [await connect(), await connect()]
+    const statement = { name: 'belated', text: 'SELECT n FROM belated WHERE n = $1', values: [1] }
+    await expect(first.query(statement)).rejects.toThrow('does not exist')
+    await first.query('CREATE TABLE belated AS SELECT 1 AS n')
+    for (const client of [second, first, second])
+      expect((await client.query(statement)).rows).toEqual([{ n: 1 }])
+  })
+
   it('rolls back a client that leaves mid-transaction', async () => {
     const [leaver, stayer] = [await connect(), await connect()]
     await leaver.query(`BEGIN; INSERT INTO "Team" (id, name) VALUES ('half', 'half')`)

@@ -1,15 +1,20 @@
 import { type Server, type Socket, createServer } from 'node:net'
 import type { PGlite } from '@electric-sql/pglite'
+import { shareStatements } from './shared-statements'
 import { clientMessages, serverMessages, typeOf } from './wire-messages'
 
 const ENCRYPTION_REQUESTS = new Set([80_877_103, 80_877_104])
 const CANCEL_REQUEST = 80_877_102
 /** Query, Sync and Flush: the messages after which a client waits for an answer. */
 const AWAITS_ANSWER = new Set(['Q', 'S', 'H'])
+/** A plan that was made for a small table must not outlive the table's growth. */
+const REPLAN_MS = 60_000
 const SYNC = Buffer.from([0x53, 0, 0, 0, 4])
 
 interface Shared {
   db: PGlite
+  /** Gives what the server answers to one message. Needs the session. */
+  exec: (message: Buffer) => Promise<Buffer>
   /** Waits for the one session, and returns the function that gives it back. */
   acquire: () => Promise<() => void>
   listeners: Set<Socket>
@@ -26,19 +31,32 @@ export function createWireBridge(db: PGlite): Server {
     new Promise((grant) => {
       last = last.then(() => new Promise((release) => grant(release)))
     })
-  const shared: Shared = { db, acquire, listeners: new Set() }
-  return createServer((socket) => void serveClient(shared, socket))
+  const exec = shareStatements(async (message) => {
+    const output: Buffer[] = []
+    await db.execProtocolRawStream(message, { onRawData: (data) => output.push(Buffer.from(data)) })
+    return Buffer.concat(output)
+  })
+  const replan = async (release: () => void): Promise<unknown> => db.exec('DISCARD PLANS').finally(release)
+  const replanning = setInterval(
+    () =>
+      void acquire()
+        .then(replan)
+        .catch(() => {}),
+    REPLAN_MS,
+  ).unref()
+  const shared: Shared = { db, exec, acquire, listeners: new Set() }
+  return createServer((socket) => void serveClient(shared, socket)).on('close', () =>
+    clearInterval(replanning),
+  )
 }
 
-async function serveClient({ db, acquire, listeners }: Shared, socket: Socket): Promise<void> {
+async function serveClient({ db, exec, acquire, listeners }: Shared, socket: Socket): Promise<void> {
   const session: { started: boolean; release?: () => void } = { started: false }
 
   async function exchange(messages: Buffer[]): Promise<void> {
     session.release ??= await acquire()
     const output: Buffer[] = []
-    for (const message of messages) {
-      await db.execProtocolRawStream(message, { onRawData: (data) => output.push(Buffer.from(data)) })
-    }
+    for (const message of messages) output.push(await exec(message))
     let idle = false
     const reply: Buffer[] = []
     for (const message of serverMessages(Buffer.concat(output))) {

@@ -14,7 +14,7 @@ export async function startTestDatabase() {
   const socketDir = await mkdtemp(join(tmpdir(), 'paddock-db-'))
   const stop = await servePglite({ socketDir })
   await migrate(socketUrl(socketDir), MIGRATIONS)
-  const db = createClient(socketUrl(socketDir), () => {})
+  const db = createClient(socketUrl(socketDir), () => {}, { prepare: true })
   return {
     url: socketUrl(socketDir),
     db,

@@ -39,7 +39,9 @@ export async function openDatabase(
     throw isPaddockError(error) || !settings.DATABASE_URL ? error : unreachable(error)
   }
 
-  const db = createClient(place.url, (error) => log.warn(`A database connection broke: ${error.message}`))
+  const db = createClient(place.url, (error) => log.warn(`A database connection broke: ${error.message}`), {
+    prepare: !settings.DATABASE_URL && place.owned,
+  })
   return {
     db,
     url: place.url,

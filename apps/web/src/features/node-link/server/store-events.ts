@@ -49,6 +49,14 @@ async function advance(
 ): Promise<void> {
   await link.scope.transact(async (tx) => {
     const nodeId = tx.actor.id
+    // As a rule the whole batch is news, and one statement both finds that and moves the watermark.
+    const numbers = entries.map(({ n }) => n)
+    const where = { nodeId, stream, node: ifCurrent(link), watermark: { lt: Math.min(...numbers) } }
+    const isNews =
+      numbers.length > 0 &&
+      (await tx.db.nodeStream.updateMany({ where, data: { watermark: Math.max(...numbers) } })).count > 0
+    if (isNews) return apply(tx, entries)
+
     // Writing the row locks it, so that a batch sent twice at once is still applied once.
     const lock = (): Promise<{ watermark: number }[]> =>
       tx.db.nodeStream.updateManyAndReturn({
