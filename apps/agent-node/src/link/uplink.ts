@@ -11,7 +11,7 @@ export interface Uplink {
   /** Dropped while there is no link: a reader that misses text asks for the draft. */
   chunk: (chunk: Chunk) => void
   confirm: (commandId: string) => void
-  /** Holds events and confirmations for a moment, so that a new turn's first model call reaches the server ahead of them. */
+  /** Holds events and confirmations for a moment, so that they keep the server from a new turn as little as they can. */
   giveWay: () => void
   reportChanged: () => void
   /** Sends events until the server has them all. */
@@ -25,7 +25,8 @@ export interface Uplink {
   drained: (signal: AbortSignal) => Promise<void>
 }
 
-const GIVE_WAY_MS = 50
+/** A turn's first two events then go as one batch, while its harness works. Nobody waits for a confirmation. */
+const HOLD_MS = { events: 2, confirmations: 200 }
 
 export function createUplink(outbox: Outbox): Uplink {
   const gate = createGate()
@@ -34,7 +35,7 @@ export function createUplink(outbox: Outbox): Uplink {
   let confirmations: string[] = []
   let reportIsStale = false
   let acknowledged = 0
-  let isGivingWay = false
+  const held = { events: false, confirmations: false }
 
   async function sendChunks({ client }: Connection): Promise<void> {
     const ready = chunks?.filter(({ after }) => after <= acknowledged) ?? []
@@ -80,12 +81,14 @@ export function createUplink(outbox: Outbox): Uplink {
       gate.changed()
     },
     giveWay() {
-      if (isGivingWay) return
-      isGivingWay = true
-      setTimeout(() => {
-        isGivingWay = false
-        gate.changed()
-      }, GIVE_WAY_MS)
+      for (const kind of ['events', 'confirmations'] as const) {
+        if (held[kind]) continue
+        held[kind] = true
+        setTimeout(() => {
+          held[kind] = false
+          gate.changed()
+        }, HOLD_MS[kind])
+      }
     },
     reportChanged() {
       reportIsStale = true
@@ -99,12 +102,12 @@ export function createUplink(outbox: Outbox): Uplink {
       return Promise.race([
         repeat(
           connection,
-          () => Boolean(chunks?.length) || (!isGivingWay && acknowledged < outbox.head()),
+          () => Boolean(chunks?.length) || (!held.events && acknowledged < outbox.head()),
           () => (acknowledged < outbox.head() ? flush(connection) : sendChunks(connection)),
         ),
         repeat(
           connection,
-          () => !isGivingWay && confirmations.length > 0,
+          () => !held.confirmations && confirmations.length > 0,
           () => client.received.mutate({ ids: confirmations.splice(0) }),
         ),
         repeat(
