@@ -12,23 +12,12 @@ describe.skipIf(cannotRunStack())('threads on any harness', () => {
   const lastCall = () => JSON.parse(stack.model.requests.at(-1)!.body)
   const onChat = { model: { provider: 'chat', name: MODEL_NAME }, tools: { approve: 'auto' } }
 
-  async function add(variant: Variant) {
-    const url = site.publish('acp', variant)
-    await stack.api.harnesses.add.mutate({
-      url,
-      signature: (await stack.api.harnesses.preview.mutate({ url })).signature,
-    })
-  }
+  const add = (variant: Variant) => stack.addHarness(site.publish('acp', variant))
 
   beforeAll(async () => {
     ;[stack, site] = await Promise.all([startStack(), publishHarnesses()])
     await stack.node.run(['node', 'lend', '--port', String(site.port)])
-    await stack.api.providers.add.mutate({
-      name: 'chat',
-      kind: 'openai-compatible',
-      baseUrl: `${stack.model.url}/v1`,
-      key: MODEL_KEY,
-    })
+    await stack.addChatProvider('chat')
     await stack.api.providers.add.mutate({ name: 'plan', kind: 'subscription' })
   })
   afterAll(async () => {

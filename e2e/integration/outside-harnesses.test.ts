@@ -25,13 +25,8 @@ describe.skipIf(cannotRunStack())('outside harnesses', () => {
       return agent.status !== 'starting' && agent.install?.state !== 'installing' && agent
     })
 
-  async function add(name: string, variant: Variant = {}) {
-    const url = site.publish('acp', { ...variant, manifest: { name, ...variant.manifest } })
-    return stack.api.harnesses.add.mutate({
-      url,
-      signature: (await stack.api.harnesses.preview.mutate({ url })).signature,
-    })
-  }
+  const add = (name: string, variant: Variant = {}) =>
+    stack.addHarness(site.publish('acp', { ...variant, manifest: { name, ...variant.manifest } }))
   const addAgent = (name: string, spec = {}) =>
     stack.addAgent(name, {
       harness: name,
@@ -43,12 +38,7 @@ describe.skipIf(cannotRunStack())('outside harnesses', () => {
   beforeAll(async () => {
     ;[stack, site] = await Promise.all([startStack(), publishHarnesses()])
     await stack.node.run(['node', 'lend', '--port', String(site.port)])
-    await stack.api.providers.add.mutate({
-      name: 'chat',
-      kind: 'openai-compatible',
-      baseUrl: `${stack.model.url}/v1`,
-      key: MODEL_KEY,
-    })
+    await stack.addChatProvider('chat')
   })
   afterAll(async () => {
     site?.stop()

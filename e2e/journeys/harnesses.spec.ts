@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import type { ServerResponse } from 'node:http'
 import type { Page } from '@playwright/test'
-import { HOLD, MODEL_KEY, MODEL_NAME, serve } from '../support/model'
+import { HOLD, MODEL_NAME, serve } from '../support/model'
 import { exampleFiles, pack, publishHarnesses } from '../support/outside-harness'
 import { waitFor } from '../support/wait'
 import { inspect } from './support/inspect'
@@ -59,12 +59,7 @@ test('an outside harness is added, installed, allowed, used, checked, updated an
   const allow = page.getByText('paddock harness allow tiny-acp')
 
   await stack.node.run(['node', 'lend', '--port', String(archive.port)])
-  await stack.api.providers.add.mutate({
-    name: 'tiny-chat',
-    kind: 'openai-compatible',
-    baseUrl: `${stack.model.url}/v1`,
-    key: MODEL_KEY,
-  })
+  await stack.addChatProvider('tiny-chat')
   await signIn(page, stack.url)
 
   try {
@@ -272,4 +267,35 @@ test('a subscription has no key, model list or budget, and says what that costs'
   await radio(page, 'TOML').check()
   await expect(field(page, 'Spec as TOML')).toHaveValue(/provider = "subscription"/)
   await expect(field(page, 'Spec as TOML')).not.toHaveValue(/budget/)
+})
+
+test('a harness signs in to its plan, and out again, on the agent’s page', async ({ page, stack }) => {
+  const site = await publishHarnesses()
+  try {
+    const signIns = 'echo "Open https://example.com/login <b>now</b>"; read code; [ "$code" = right ]'
+    const subscription = { title: 'Tiny plan', hosts: [], signIn: ['sh', '-c', signIns], signOut: ['true'] }
+    await stack.node.run(['node', 'lend', '--port', String(site.port)])
+    await stack.addHarness(site.publish('acp', { manifest: { name: 'planned', subscription } }))
+    await stack.api.providers.add.mutate({ name: 'own-plan', kind: 'subscription' })
+    await stack.addAgent('planned', { harness: 'planned', model: { provider: 'own-plan', name: MODEL_NAME } })
+  } finally {
+    site.stop()
+  }
+  await signIn(page, stack.url)
+  await page.goto(`${stack.url}/agents/planned`)
+
+  async function enter(code: string) {
+    await button(page, 'Sign in').click()
+    await expect(page.getByRole('link', { name: 'https://example.com/login' })).toBeVisible()
+    await expect(page.getByText('<b>now</b>')).toBeVisible()
+    await field(page, 'Code').fill(code)
+    if (code === 'right') await inspect(page, 'harness-sign-in')
+    await button(page, 'Send').click()
+  }
+  await enter('wrong')
+  await expect(page.getByText('The sign-in did not succeed.')).toBeVisible()
+  await enter('right')
+  await expect(page.getByText('Signed in', { exact: true })).toBeVisible()
+  await pressAndConfirm(page, page, 'Sign out')
+  await expect(page.getByText('Not signed in', { exact: true })).toBeVisible()
 })

@@ -190,6 +190,19 @@ export async function startStack(options: { env?: Env; nodeEnv?: Env; port?: num
     addNode,
     addMember,
     clientsFor,
+    /** A provider on the same scripted model that speaks chat completions, as the example harnesses do. */
+    addChatProvider: (name: string) =>
+      api.providers.add.mutate({
+        name,
+        kind: 'openai-compatible',
+        baseUrl: `${model.url}/v1`,
+        key: MODEL_KEY,
+      }),
+    /** Adds an outside harness to the team, whatever its manifest says. */
+    async addHarness(url: string) {
+      const { signature } = await api.harnesses.preview.mutate({ url })
+      return api.harnesses.add.mutate({ url, signature })
+    },
     /** Applies a spec, by default on `first` and `model`, and returns the agent once its node has taken it. */
     async addAgent(name: string, spec: Partial<AgentSpecInput> = {}) {
       await api.agents.save.mutate({

@@ -1,7 +1,6 @@
 // A harness that speaks ACP on stdio: JSON-RPC, a message a line.
 import { randomUUID } from 'node:crypto'
-import { createInterface } from 'node:readline'
-import { knows, runTurn } from './loop.mjs'
+import { knows, linesOf, runTurn } from './loop.mjs'
 
 const OPTIONS = [
   { optionId: 'yes', kind: 'allow_once', name: 'Allow' },
@@ -73,4 +72,4 @@ async function take({ id, method, params, result }) {
   return id === undefined || send({ id, ...answer })
 }
 
-createInterface({ input: process.stdin }).on('line', (line) => void take(JSON.parse(line)))
+for await (const line of linesOf(process.stdin)) void take(JSON.parse(line))

@@ -2,8 +2,6 @@
 import { exec } from 'node:child_process'
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
-import { Readable } from 'node:stream'
 
 const { MODEL_URL, MODEL_KEY, MODEL_NAME, BRIDGE_URL, BRIDGE_TOKEN, STATE } = process.env
 const OWN_PROMPT = 'You are a very small assistant, with a shell.'
@@ -11,6 +9,17 @@ const SHELL = {
   name: 'run',
   description: 'Runs a shell command.',
   inputSchema: { type: 'object', properties: { command: { type: 'string' } }, required: ['command'] },
+}
+
+/** Not `readline`, which on newer versions also splits at U+2028, a character that JSON leaves as it is. */
+export async function* linesOf(bytes) {
+  const decoder = new TextDecoder()
+  let held = ''
+  for await (const chunk of bytes) {
+    const lines = (held + decoder.decode(chunk, { stream: true })).split('\n')
+    held = lines.pop()
+    yield* lines
+  }
 }
 
 async function post(url, token, body, signal) {
@@ -54,7 +63,7 @@ async function askModel(messages, tools, { say, signal }) {
   const reply = await post(`${MODEL_URL}/v1/chat/completions`, MODEL_KEY, body, signal)
   let content = ''
   const calls = []
-  for await (const line of createInterface({ input: Readable.from(reply.body) })) {
+  for await (const line of linesOf(reply.body)) {
     const delta = line.startsWith('data: {') ? JSON.parse(line.slice(6)).choices[0]?.delta : undefined
     if (delta?.content) say(delta.content)
     content += delta?.content ?? ''

@@ -1,19 +1,10 @@
 import { spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
-import { once } from 'node:events'
-import { type AddressInfo, createServer } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { freePort } from '@paddock/plugin-kit/free-port'
 import { type Endpoint, postOnceProved } from './prove-endpoint'
 
 const POLL_MS = 20
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
-}
 
 /** Starts the harness, and waits until it listens, proves itself and refuses a wrong key. The shim ends with it. */
 export async function startEndpoint([program = '', ...args]: string[]): Promise<Endpoint> {

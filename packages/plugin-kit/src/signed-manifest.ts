@@ -43,9 +43,11 @@ export function readManifestFile(bytes: Uint8Array): unknown {
   try {
     return storable(JSON.parse(new TextDecoder().decode(bytes)))
   } catch (cause) {
+    // Only the place: the parser's own words quote the file, which may be any page that the server can reach.
+    const [place = ''] = / at position \d+/.exec(messageOf(cause)) ?? []
     throw new PaddockError(
       'invalid',
-      'That is not JSON in UTF-8. Give the signed manifest itself, and not a page that shows it.',
+      `That is not JSON in UTF-8${place && `, from the fault${place}`}. It can have no comments or trailing commas, and must be the manifest itself, not a page that shows it.`,
       { cause },
     )
   }

@@ -4,6 +4,7 @@ const MERGE_MS = 1000
 /** Entries that may name their host in one burst. One more is earned each second. */
 const BURST = 200
 const MAX_REASON = 2000
+export const OTHER_HOSTS = '(other hosts)'
 
 export interface EgressLog {
   /** True when this connection starts an entry, rather than being counted into one. */
@@ -44,7 +45,7 @@ export function createEgressLog(write: (entry: EgressEntry) => void): EgressLog 
     }
     const key = pending.has(ownKey) ? ownKey : verdict
     const entry = pending.get(key) ?? {
-      host: '(other hosts)',
+      host: OTHER_HOSTS,
       port: 0,
       verdict,
       connections: 0,

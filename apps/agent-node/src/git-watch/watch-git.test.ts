@@ -39,7 +39,7 @@ describe.skipIf(missing('git'))('watchGit', () => {
       git config core.fsmonitor true; git config pull.rebase true
       git commit -qm second --allow-empty; git init -q fresh; git clone -q . copy; git worktree add -q tree
       git submodule -q add "$PWD/copy" vendor/lib; git gc -q
-      printf '[user]\\nname = b\\n' > shared; git config include.path ../shared
+      printf '[user]\\nname = b\\n' > included; git config include.path ../included
       rm .git/hooks/pre-push; echo one > .git/hooks/pre-push`
     expect(await turn(script)).toBeUndefined()
   })
@@ -86,12 +86,12 @@ describe.skipIf(missing('git'))('watchGit', () => {
   it('follows includes, even in a circle, and reads the config of worktrees', async () => {
     const { turn } =
       await lendRepository(`git worktree add -q ../private/tree; git config extensions.worktreeConfig true
-      git config includeIf.onbranch:x.path ../shared`)
+      git config includeIf.onbranch:x.path ../included`)
     const script = `git -C ../private/tree config --worktree core.editor run
-      printf '[core]\\npager = run\\n[include]\\npath = shared\\n' > shared`
+      printf '[core]\\npager = run\\n[include]\\npath = included\\n' > included`
     expect(await turn(script)).toEqual([
       'Added core.editor in code/.git/worktrees/tree/config.worktree.',
-      'Added core.pager in code/shared.',
+      'Added core.pager in code/included.',
     ])
   })
 

@@ -134,7 +134,9 @@ export function createInstalls({
       const willRetry = attempts.get(name) === attempt && !closing.signal.aborted
       const retry = (): void => {
         delete attempt.retry
-        if (isWanted(name)) begin(known, attempt.id)
+        if (isWanted(name)) return void begin(known, attempt.id)
+        state.retryAt = null
+        changed(name, false)
       }
       if (willRetry) attempt.retry = setTimeout(retry, pause).unref()
       const problem = problemOf(state, error, node)

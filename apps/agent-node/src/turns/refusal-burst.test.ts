@@ -32,3 +32,9 @@ it('lets installs fail against three hosts, but not hundreds of refusals beside 
     'it was refused 60500 connections to 5 hosts or ports within a minute',
   )
 })
+
+it('counts the refusals that the log has no room to name', () => {
+  const count = countRefusals()
+  expect(count(entry('(other hosts)', 499, 0))).toBeUndefined()
+  expect(count(entry('(other hosts)', 1, 0))).toContain('500 connections')
+})

@@ -133,6 +133,6 @@ export function addCommands(program: Command): void {
     .command('sign')
     .description('Sign a manifest as its author, and print the file to publish.')
     .argument('<file>', 'the manifest')
-    .requiredOption('--key <file>', 'an Ed25519 private key, as PEM')
+    .argument('<key-file>', 'a file with an Ed25519 private key, as PEM')
     .action(signHarness)
 }

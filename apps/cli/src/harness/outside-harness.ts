@@ -54,10 +54,10 @@ export async function removeHarness(name: string): Promise<void> {
   printResult({ name }, `Removed harness ${name}.`)
 }
 
-export async function signHarness(file: string, { key }: { key: string }): Promise<void> {
+export async function signHarness(file: string, keyFile: string): Promise<void> {
   const { readManifestFile, signManifest } = await import('@paddock/plugin-kit/signed-manifest')
   const { text } = await readText(file, { bytes: LIMITS.manifestBytes, of: 'A manifest' })
-  const { text: pem } = await readText(key, { bytes: LIMITS.secretBytes, of: 'A key' })
+  const { text: pem } = await readText(keyFile, { bytes: LIMITS.secretBytes, of: 'A key' })
   const signed = signManifest(readManifestFile(Buffer.from(text)), pem)
   printData(`${JSON.stringify(signed)}\n`)
   note(`Signed with the key ${signed.key}. Publish that too, so that users can compare it.`)

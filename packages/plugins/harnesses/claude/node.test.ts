@@ -1,26 +1,10 @@
+import { sampleLaunch } from '@paddock/plugin-kit/conformance/sample-launch'
 import type { HarnessLaunch } from '@paddock/plugin-kit/harness'
 import { describe, expect, it } from 'vitest'
 import plugin from './node'
 
 const harness = plugin.create({ runtime: '/node', bundles: '/dist' })
-const launch: HarnessLaunch = {
-  install: '/install',
-  node: '/node',
-  home: '/home/agent',
-  model: {
-    api: 'anthropic-messages',
-    url: 'http://127.0.0.1:1',
-    key: 'stand-in',
-    name: 'a "model"',
-    maxOutputTokens: 4321,
-  },
-  bridge: { name: 'paddock', url: 'http://127.0.0.1:2/mcp', token: 'token', timeoutMs: 90_500 },
-  instructions: 'Be brief.',
-  folder: '/work',
-  stateDir: '/home/agent/state',
-  configDir: '/config',
-  toolTimeoutMs: 30_000,
-}
+const launch = sampleLaunch('anthropic-messages')
 const subscribed: HarnessLaunch = { ...launch, subscription: { effort: 'low' } }
 
 describe('launch', () => {
@@ -57,10 +41,10 @@ describe('readCall', () => {
   })
 
   it('takes a change to a notebook for an edit of its path', () => {
-    const rawInput = { notebook_path: '/work/a.ipynb', new_source: '1' }
+    const rawInput = { notebook_path: '/code/a.ipynb', new_source: '1' }
     expect(harness.readCall?.({ ...call, name: 'NotebookEdit', rawInput })).toEqual({
       kind: 'edit',
-      input: { ...rawInput, path: '/work/a.ipynb' },
+      input: { ...rawInput, path: '/code/a.ipynb' },
     })
   })
 })

@@ -9,7 +9,9 @@ export function readCall({ name, rawInput, rawOutput }: ToolCallUpdate): CallRea
   // `content` has the same text, inside a Markdown fence.
   const result = typeof rawOutput === 'string' ? { output: rawOutput } : {}
   if (name?.startsWith(BRIDGE_PREFIX)) return { ...result, bridged: name.slice(BRIDGE_PREFIX.length) }
-  if (name !== 'NotebookEdit') return result
   const input = objectOf(rawInput)
+  // A subagent's own calls are asked about, but with `isolation` its start makes a worktree and a branch.
+  if (name === 'Agent') return { ...result, kind: input.isolation ? 'other' : 'think' }
+  if (name !== 'NotebookEdit') return result
   return { ...result, kind: 'edit', input: { ...input, path: input.notebook_path } }
 }

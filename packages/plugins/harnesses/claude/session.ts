@@ -1,8 +1,8 @@
 import type { HarnessLaunch, SessionSettings } from '@paddock/plugin-kit/harness'
 
-const ASKED = ['Bash', 'Read', 'Write', 'Edit', 'NotebookEdit', 'Glob', 'Grep', 'WebFetch']
-/** These touch nothing by themselves. A tool on neither list is not offered, so an upgrade adds none unasked. */
-const UNASKED = ['Agent', 'TodoWrite']
+const ASKED = ['Bash', 'Read', 'Write', 'Edit', 'NotebookEdit', 'Glob', 'Grep', 'WebFetch', 'Agent']
+/** This touches nothing. A tool on neither list is not offered, so an upgrade adds none unasked. */
+const UNASKED = ['TodoWrite']
 
 const SETTINGS = {
   permissions: { ask: ASKED, disableBypassPermissionsMode: 'disable' },

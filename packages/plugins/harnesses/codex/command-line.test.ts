@@ -11,7 +11,7 @@ describe('commandLine', () => {
     expect(commandLine(joined)).toBe(line)
   })
 
-  it.each(['/work/bash -c ls', '/bin/bash -c ls more', '/bin/bash script.sh'])('keeps %j whole', (joined) => {
+  it.each(['/code/bash -c ls', '/bin/bash -c ls more', '/bin/bash script.sh'])('keeps %j whole', (joined) => {
     expect(commandLine(joined)).toBe(joined)
   })
 })

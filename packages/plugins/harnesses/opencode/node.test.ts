@@ -50,9 +50,9 @@ test('a call is the bridge’s only where the title is the tool’s name', () =>
 })
 
 test('a write cannot pass for a command, or for another file’s', () => {
-  const rawInput = { filePath: '/work/.env', content: 'x', command: 'ls', path: 'notes.md' }
+  const rawInput = { filePath: '/code/.env', content: 'x', command: 'ls', path: 'notes.md' }
   expect(readCall({ toolCallId, kind: 'edit', rawInput }).input).toEqual({
-    filePath: '/work/.env',
+    filePath: '/code/.env',
     content: 'x',
   })
 })
@@ -71,9 +71,9 @@ test('a list of todos is a plan, without those that were cancelled', () => {
 test('the question about a read gets its path', async () => {
   const hooks = createHooks({})
   const properties = { tool: { callID: toolCallId }, metadata: {} }
-  await hooks['tool.execute.before'](properties.tool, { args: { filePath: '/work/a.txt', command: 'ls' } })
+  await hooks['tool.execute.before'](properties.tool, { args: { filePath: '/code/a.txt', command: 'ls' } })
   await hooks.event({ event: { type: 'permission.asked', properties } })
-  expect(properties.metadata).toEqual({ filePath: '/work/a.txt' })
+  expect(properties.metadata).toEqual({ filePath: '/code/a.txt' })
 })
 
 test('a command gets the agent’s environment, without the server’s password', async () => {

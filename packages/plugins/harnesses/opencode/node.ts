@@ -15,7 +15,11 @@ const BINARY = `node_modules/${PACKAGE}/bin/opencode`
 /** The binary for this machine alone. `opencode-ai` would bring two more of 214 MB each, and a script to choose. */
 function installBinary(): InstallStep {
   const entries = Object.entries(lock.packages).filter(([path]) => path === `node_modules/${PACKAGE}`)
-  const optionalDependencies = entries.length > 0 ? { [PACKAGE]: manifest.version } : {}
+  if (entries.length === 0)
+    throw new Error(
+      `Paddock has no pinned build of OpenCode for ${process.platform} on ${process.arch}. Use a Linux node.`,
+    )
+  const optionalDependencies = { [PACKAGE]: manifest.version }
   const packages = { '': { name: manifest.name, optionalDependencies }, ...Object.fromEntries(entries) }
   return { kind: 'npm', lock: { ...lock, packages } }
 }

@@ -10,7 +10,7 @@ export interface Check {
 }
 
 /** For what a harness has only to pass on. */
-export const PATIENCE_MS = 8000
+export const PATIENCE_MS = 15_000
 
 /** False if the turn ends, or the time runs out, before it holds. */
 export async function until(exchange: Exchange, holds: () => boolean, ms = Infinity): Promise<boolean> {

@@ -2,9 +2,9 @@ import childProcess, { type ChildProcess, type SpawnOptions } from 'node:child_p
 import { mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
 import { PassThrough, type Readable } from 'node:stream'
 import { pathToFileURL } from 'node:url'
+import { splitLines } from '@paddock/plugin-kit/split-lines'
 import { type JsonObject, objectOf } from '@paddock/plugin-kit/wire/json'
 import { type RelaySettings, type Routing, fromAdapter, fromCodex } from '../relay'
 import { retellInstructions } from '../retell-instructions'
@@ -27,14 +27,12 @@ function startCodex(args: string[]): ChildProcess {
   const { stdin, stdout, stderr } = codex
   const adapterSide = { stdin: new PassThrough(), stdout: new PassThrough() }
 
-  function relay(input: Readable, route: (message: JsonObject) => Routing, ended: () => void): void {
-    createInterface({ input })
-      .on('line', (line) => {
-        const { toCodex, toAdapter } = route(objectOf(JSON.parse(line)))
-        if (toCodex) stdin.write(`${JSON.stringify(toCodex)}\n`)
-        if (toAdapter) adapterSide.stdout.write(`${JSON.stringify(toAdapter)}\n`)
-      })
-      .on('close', ended)
+  async function relay(input: Readable, route: (message: JsonObject) => Routing): Promise<void> {
+    for await (const line of splitLines(input)) {
+      const { toCodex, toAdapter } = route(objectOf(JSON.parse(line)))
+      if (toCodex) stdin.write(`${JSON.stringify(toCodex)}\n`)
+      if (toAdapter) adapterSide.stdout.write(`${JSON.stringify(toAdapter)}\n`)
+    }
   }
 
   function routeFromAdapter(message: JsonObject): Routing {
@@ -43,8 +41,8 @@ function startCodex(args: string[]): ChildProcess {
     return fromAdapter(message, settings)
   }
 
-  relay(adapterSide.stdin, routeFromAdapter, () => stdin.end())
-  relay(stdout, fromCodex, () => adapterSide.stdout.end())
+  void relay(adapterSide.stdin, routeFromAdapter).then(() => stdin.end())
+  void relay(stdout, fromCodex).then(() => adapterSide.stdout.end())
   stdin.on('error', (error) => adapterSide.stdin.emit('error', error))
   stderr.pipe(process.stderr, { end: false })
   return Object.assign(codex, adapterSide)

@@ -3,11 +3,11 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { mkdirSync } from 'node:fs'
-import { type AddressInfo, createServer } from 'node:net'
 import { type Readable, Writable } from 'node:stream'
 import { ReadableStream as WebStream } from 'node:stream/web'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ndJsonStream } from '@agentclientprotocol/sdk'
+import { freePort } from '@paddock/plugin-kit/free-port'
 import { type JsonObject, objectOf } from '@paddock/plugin-kit/wire/json'
 import type { Report } from '../messages'
 import { createRelay } from '../relay'
@@ -20,14 +20,6 @@ const MAX_MESSAGE_BYTES = 384 * 1024 * 1024
 function fail(error: unknown): never {
   process.stderr.write(`${error instanceof Error ? error.message : String(error)}\n`)
   process.exit(1)
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
 }
 
 function endTogether(child: ChildProcess): void {

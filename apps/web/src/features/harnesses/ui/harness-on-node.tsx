@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { api, trpc } from '@/client/api'
+import { refresh } from '@/client/query-client'
 import { useCan } from '@/client/signed-in'
 import { useAction } from '@/client/use-action'
 import type { HarnessView } from '@/client/views'
@@ -29,6 +30,7 @@ export function HarnessOnNode({
   const mayStart = useCan()('harness.install') && canInstall && online
   const check = useAction(async () => {
     await api.harnesses.check.mutate({ name, node })
+    await refresh('harnesses.lastCheck')
     onShowCheck(true)
   })
   return (

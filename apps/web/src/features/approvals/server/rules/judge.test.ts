@@ -6,10 +6,22 @@ import { judge } from './judge'
 import { splitCommand } from './split-command'
 import { suggestRules } from './suggest-rules'
 
-const folder = '/work/app'
+const folder = '/code/app'
 const run = (command: string) => ({ tool: 'run', input: { command }, readOnly: false })
 const verdict = (use: Parameters<typeof judge>[0], tools: object = {}, granted: string[] = []) =>
   judge(use, { folder, granted, tools: { approve: 'ask', allow: [], deny: [], ...tools } }).kind
+
+it('allows a command by a pattern only inside the agent’s folder, and a patch only if all its files are', () => {
+  const tools = { allow: ['run(git clean -fdx)', 'edit(src/*)'] }
+  const inFolder = (where: object) =>
+    verdict({ ...run(''), input: { command: 'git clean -fdx', ...where } }, tools)
+  expect(
+    [{ cwd: folder }, { workdir: 'src' }, { workdir: '..' }, { dir_path: '/etc' }].map(inFolder),
+  ).toEqual(['allow', 'allow', 'ask', 'ask'])
+  const patch = (...paths: string[]) =>
+    verdict({ tool: 'edit', input: { path: paths[0], paths }, readOnly: false }, tools)
+  expect([patch('src/a', 'src/b'), patch('src/a', '.env')]).toEqual(['allow', 'ask'])
+})
 
 describe('allow rules on commands', () => {
   const tools = { allow: ['run(npm test*)', 'run(echo *)'] }

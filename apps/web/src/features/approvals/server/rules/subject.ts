@@ -17,6 +17,8 @@ export interface Subject {
 const hostInput = z.object({ host: z.string(), port: z.number() })
 const commandInput = z.object({ command: z.string() })
 const pathInput = z.object({ path: z.string() })
+const workdir = z.string().optional().catch(undefined)
+const workdirInput = z.object({ workdir, cwd: workdir, dir_path: workdir })
 /** A patch can touch several. */
 const pathsInput = z.object({ paths: z.array(z.string()) })
 
@@ -41,7 +43,12 @@ export function subjectsOf({ tool, input }: ToolUse, folder: string): Subject[] 
       .map((each) => fromFolder(folder, each)),
   )
   for (const text of paths) subjects.push({ kind: 'path', text })
-  return subjects
+  // A rule about a command means that command in the agent's folder, as it does where the folder cannot be named.
+  const workdirs = Object.values(command === undefined ? {} : (workdirInput.safeParse(input).data ?? {}))
+  const elsewhere = workdirs
+    .map((each) => fromFolder(folder, each ?? ''))
+    .filter((each) => each.startsWith('/') && each !== folder)
+  return [...subjects, ...elsewhere.map((text): Subject => ({ kind: 'path', text }))]
 }
 
 /** A path inside the agent's folder is made relative to it, so that `edit(src/*)` holds however it is spelt. */
