@@ -1,3 +1,4 @@
+import type { Turn } from '@paddock/db/client'
 import { commandId, sendCommand } from '@/features/nodes/server'
 import { OPEN_STATES } from '@/features/threads/server'
 import { endTurn } from '@/features/turns/server'
@@ -12,12 +13,12 @@ export async function settleTurns({ scope }: Link, openOnNode: string[]): Promis
   await scope.transact(async (tx) => {
     const open = await tx.db.turn.findMany({ where: { nodeId, state: { in: OPEN_STATES } } })
     const unconfirmed = await tx.db.command.findMany({ where: { nodeId }, select: { id: true } })
-    const known = new Set([
-      ...unconfirmed.map(({ id }) => id),
-      ...openOnNode.map((id) => commandId('start_turn', id)),
-    ])
+    const waiting = new Set(unconfirmed.map(({ id }) => id))
+    // One that has begun is not sent again, even if its start was never confirmed: it may have done anything.
+    const isOnItsWay = ({ id, state }: Turn): boolean =>
+      state === 'sent' && waiting.has(commandId('start_turn', id))
 
-    for (const turn of open.filter(({ id }) => !known.has(commandId('start_turn', id)))) {
+    for (const turn of open.filter((each) => !openOnNode.includes(each.id) && !isOnItsWay(each))) {
       await endTurn(tx, turn, {
         status: 'interrupted',
         reason: 'The node came back with no record of this turn.',
